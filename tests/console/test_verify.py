@@ -117,3 +117,20 @@ def test_network_compares_the_recorded_result(parlour, played, anvil):
     assert parlour("verify -", json.dumps(cut)).status == 0
     assert "recorded another result" in parlour(check, json.dumps(cut)).complaint
     assert "is on chain 0" in parlour(check, json.dumps(played())).complaint
+
+
+def test_referee_vouches_for_a_missing_consent_only_at_a_table_that_it_took(parlour, played, anvil):
+    check = f"verify - --network {anvil.uri}"
+    record = played(flags=f"--mode signed --network {anvil.uri}")
+    del record["transcript"][1]
+    assert "lacks the consent of seat 1" in parlour("verify -", json.dumps(record)).complaint
+    ran = parlour(check, json.dumps(record))
+    assert (ran.status, ran.err) == (0, "")
+    assert "The record lacks a consent" in ran.out
+
+    # Anybody can make up terms that name other people's accounts.
+    made_up = record | {"moves": [], "transcript": []}
+    made_up["terms"]["salt"] = flipped(record["terms"]["salt"])
+    ran = parlour(check, json.dumps(made_up))
+    assert ran.complaint.endswith("seat 0 and seat 1, and the referee has not seen the table.")
+    assert not ran.out

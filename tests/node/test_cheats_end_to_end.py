@@ -10,7 +10,7 @@ from parlour.games.battleship import Battleship
 from parlour.games.pig import Pig
 from parlour.games.rules import Need
 from parlour.table.outcome import Outcome, Status
-from parlour.table.signed_record import verify
+from parlour.table.transcript import Resignation
 from tests.support.rogue import eventually
 from tests.support.tables import CLOCK, FLEET
 
@@ -28,14 +28,15 @@ def join(client):
 
 
 @pytest.fixture
-def ends(tmp_path):
+def ends(parlour, lasting, tmp_path):
     """Checks that the referee, the client and the client's record all give this outcome."""
 
     def check(cheat, ann, outcome, who="ann"):
         assert ann.finish().json["winners"] == list(outcome.winners)
         assert cheat.slot.outcome == outcome
-        record, _ = verify(json.loads((tmp_path / f"{who}.json").read_text()))
-        assert record.ended == outcome.forfeit
+        verified = parlour(f"verify {tmp_path / who}.json --network {lasting.uri}")
+        assert (verified.status, verified.err) == (0, "")
+        assert parlour(f"replay {tmp_path / who}.json --json").json["winners"] == [*outcome.winners]
 
     return check
 
@@ -100,6 +101,36 @@ def test_roll_taken_back_for_a_hold_is_accused(rogue, join, ends, goal):
     cheat.post(cheat.calls(regret).advance(1))
     ann.expect("Rogue signed two rival moves")
     ends(cheat, ann, Outcome(Status.ACCUSED, (1,), 0))
+
+
+@pytest.mark.parametrize(
+    ("goal", "outcome"),
+    [(100, Outcome(Status.TIMED_OUT, (0,), 1)), (4, Outcome(Status.FINISHED, (0,)))],
+    ids=["in mid-game", "as the last step"],
+)
+def test_record_follows_a_rival_move_that_was_not_accused_in_time(
+    rogue, join, client, start, home_of, lasting, ends, tmp_path, goal, outcome
+):
+    cheat = rogue(goal=goal)
+    ann = join(cheat, "Ann")
+    ann.type(*["roll"] * 500)
+    regret = cheat.begin().play_until(may_hold(cheat)).fork(cheat.head.n)
+    cheat.step(ROLL)
+    cheat.play_until(lambda head: head.need is Need.CHANCE)
+    ann.kill()
+    regret.take(HOLD, cheat.secrets.key)
+    cheat.post(cheat.calls(regret).advance(1))
+    lasting.skip(CLOCK + 1)
+    cheat.post(cheat.calls(regret).time_out())
+
+    ann = client("resume", "--json")
+    ann.expect("Rogue posted a rival move")
+    ends(cheat, ann, outcome)
+    record = json.loads((tmp_path / "ann.json").read_text())
+    assert record["moves"][-1] == "hold"
+    assert record["transcript"][-1]["type"] == "accusation"
+    (stored,) = start("history", "--json", home=home_of("ann")).finish().lines
+    assert [each["score"] for each in stored["players"]] == list(regret.head.game.scores)
 
 
 def test_different_steps_to_different_seats_are_accused(rogue, join, ends):
@@ -200,7 +231,7 @@ def test_battleship_cheat_who_sinks_every_ship_still_cannot_win(rogue, join, las
     return ends(cheat, ann, Outcome(Status.FINISHED, (1,)))
 
 
-def test_table_that_the_client_never_readied_is_void(rogue, join, lasting, ends):
+def test_table_that_the_client_never_readied_is_void(rogue, join, lasting, parlour, tmp_path):
     cheat = rogue()
     ann = join(cheat)
     cheat.begin(consent=False).transcript.take(b"", cheat.secrets.key)
@@ -208,6 +239,21 @@ def test_table_that_the_client_never_readied_is_void(rogue, join, lasting, ends)
     let_the_clock_run_out(lasting, cheat)
     assert ann.finish().json["winners"] == []
     assert cheat.slot.outcome == Outcome(Status.VOID)
+    checked = parlour(f"verify {tmp_path}/ann.json --network {lasting.uri}")
+    assert checked.out.endswith("The referee has recorded the table as void.\n")
+
+
+def test_consent_that_only_the_referee_saw_is_confirmed_by_the_referee(
+    rogue, join, parlour, ends, tmp_path
+):
+    cheat = rogue()
+    ann = join(cheat)
+    signature = cheat.begin(consent=False).secrets.key.sign(cheat.terms.resignation_message())
+    cheat.post(cheat.calls().forfeit(Resignation(0, signature)))
+    ends(cheat, ann, Outcome(Status.RESIGNED, (1,), 0))
+    complaint = parlour(f"verify {tmp_path}/ann.json").complaint
+    assert "seat 0" in complaint
+    assert "--network" in complaint
 
 
 def test_table_cannot_be_opened_after_its_expiry(rogue, join, lasting):

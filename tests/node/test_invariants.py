@@ -15,15 +15,18 @@ from hypothesis.stateful import (
 
 from parlour.bots import make_bot
 from parlour.chain.artifacts import from_project
-from parlour.chain.contract import Contract
 from parlour.chain.deployments import deploy_embedded
 from parlour.chain.referee import Referee
 from parlour.chain.rpc import RpcChain
 from parlour.chain.wallets import KeyWallet
 from parlour.games import GAMES
+from parlour.games.record import Replay
 from parlour.games.rules import Need
 from parlour.node.guard import Guard
+from parlour.node.history import History
 from parlour.node.journal import Journal, Store
+from parlour.node.ledger import Ledger
+from parlour.node.recorded import compare_with_chain, is_admitted
 from parlour.node.setup import Mode, Setup
 from parlour.node.table import Table
 from parlour.table import messages
@@ -49,10 +52,10 @@ rngs = st.integers(0, 2**32).map(random.Random)
 
 
 class OneHonestSeat(RuleBasedStateMachine):
-    def __init__(self, anvil, chain, addresses, store):
+    def __init__(self, anvil, ledger, addresses, store):
         super().__init__()
-        self.anvil, self.addresses, self.store = anvil, addresses, store
-        self.referee = Referee(Contract(chain, from_project("Referee"), addresses["Referee"]))
+        self.anvil, self.ledger, self.addresses, self.store = anvil, ledger, addresses, store
+        self.referee = Referee(ledger.at("Referee", addresses["Referee"]))
         self.before = anvil.rpc("evm_snapshot")
         self.table = None
 
@@ -79,6 +82,7 @@ class OneHonestSeat(RuleBasedStateMachine):
             for consent in self.others.consents.items():
                 self.others.say(messages.consent(*consent))
             self.play_fairly(rng)
+        self.rng = rng
 
     @rule(rng=rngs)
     def play_fairly(self, rng):
@@ -101,8 +105,7 @@ class OneHonestSeat(RuleBasedStateMachine):
 
     @rule(rng=rngs, is_posted=st.booleans())
     def fork(self, rng, is_posted):
-        n = max(0, self.table.transcript.head.n - rng.choice([0, 1, 2, 3, 5, 9]))
-        branch = self.others.extend(self.others.branch(n), rng, rng.randint(1, 9), is_fair=False)
+        n, branch = self.others.fork(rng)
         if is_posted:
             self.others.advance(branch, 99, by_checkpoint=True)
             self.others.claim_a_result(branch)
@@ -156,22 +159,43 @@ class OneHonestSeat(RuleBasedStateMachine):
     def teardown(self):
         try:
             if self.table:
-                self.finish_with_nobody_else()
+                self.finish_while_away() if self.rng.random() < 0.3 else self.finish_alone()
+                self.check_the_record()
         finally:
             self.anvil.rpc("evm_revert", self.before)
             if self.table:
                 self.table.close()
 
-    def finish_with_nobody_else(self):
+    def finish_alone(self):
+        self.see_it_out()
+        self.honest_seat_loses_only_by_the_game()
+
+    def finish_while_away(self):
+        """A seat that misses a whole clock may be cheated, but its record must still be true."""
+        _, branch = self.others.fork(self.rng)
+        self.others.advance(branch, 99, by_checkpoint=True)
+        self.anvil.skip(CLOCK + 1)
+        self.others.claim_a_result(branch)
+        self.see_it_out()
+
+    def see_it_out(self):
         for _ in range(5):
             self.attend(is_patient=False)
             self.anvil.skip(HALF_A_CLOCK)
-        self.honest_seat_loses_only_by_the_game()
-        outcome, recorded = self.table.outcome, self.others.slot.outcome
-        assert outcome, "The table could not be finished."
-        if outcome.status is not Status.VOID:
-            assert outcome == recorded
-            verify(self.table.record())
+        assert self.table.outcome, "The table could not be finished."
+
+    def check_the_record(self):
+        """As `verify --network` does, and as the journal gives the record later."""
+        if self.table.outcome.status is Status.VOID:
+            return
+        data = self.table.record()
+        record, transcript = verify(data, lambda terms: is_admitted(self.ledger, terms))
+        assert compare_with_chain(self.ledger, transcript, record.ended) == self.table.outcome
+        # A game is never played without the consents, so its record needs no chain.
+        assert transcript.has_all_consents or not record.moves
+        assert Replay(record).run()["winners"] == self.table.history.winners
+        entries = self.store.journals.entries(self.table.journal.id)
+        assert History(self.table.setup, entries).record() == data
 
     def decide(self):
         seat = self.table.deciding
@@ -193,7 +217,8 @@ def test_honest_seat_never_loses_except_by_the_game_and_every_table_ends(home):
         addresses = deploy_embedded(chain, from_project)
         for wallet in WALLETS:
             chain.top_up(wallet.address)
+        ledger = Ledger(home, anvil.uri, None, from_project, chain)
         run_state_machine_as_test(
-            lambda: OneHonestSeat(anvil, chain, addresses, store),
+            lambda: OneHonestSeat(anvil, ledger, addresses, store),
             settings=settings(max_examples=settings().max_examples * 2, stateful_step_count=15),
         )

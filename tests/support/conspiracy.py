@@ -47,6 +47,11 @@ class Conspiracy:
             branch.countersign(self.keys)
         return branch
 
+    def fork(self, rng):
+        """A recent `n`, and a branch that goes its own way from there."""
+        n = max(0, self.victim.transcript.head.n - rng.choice([0, 1, 2, 3, 5, 9]))
+        return n, self.extend(self.branch(n), rng, rng.randint(1, 9), is_fair=False)
+
     def say(self, message):
         self.said.append(message)
         with suppress(ParlourError):

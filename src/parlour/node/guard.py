@@ -2,14 +2,16 @@
 
 import threading
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 
 from parlour.chain.errors import Reverted
-from parlour.chain.referee import Call, Calls, Referee
+from parlour.chain.referee import Call, Calls, PostedStep, Referee
 from parlour.chain.types import Block, Slot, Wallet
 from parlour.errors import ParlourError, Refusal
 from parlour.games.rules import Need
 from parlour.node.feed import Notice
+from parlour.node.recorded import rival_branch
 from parlour.node.setup import Mode
 from parlour.node.table import Table
 from parlour.table import messages
@@ -102,16 +104,16 @@ class Guard:
     def _follow(self, slot: Slot, block: Block) -> None:
         """Learn the steps that others posted. A rival to a known step becomes an accusation."""
         if not self._knows(slot):
-            for n, payload, signature in self._referee.posted_steps(
-                self.table.terms.id, self._unread_block, block.number
-            ):
+            for step in self._posted_steps(block):
                 # The steps after a rival one do not fit this transcript, and are not needed.
                 with self.table.lock, suppress(Refusal, OutOfOrder):
-                    self.table.receive(
-                        messages.posted(self.table.transcript, n, payload, signature)
-                    )
+                    self.table.receive(messages.posted(self.table.transcript, *step))
         if self._knows(slot) and not slot.outcome:
             self._unread_block = max(self._unread_block, block.number - _REORG_DEPTH)
+
+    def _posted_steps(self, block: Block) -> list[PostedStep]:
+        table = self.table.terms.id
+        return list(self._referee.posted_steps(table, self._unread_block, block.number))
 
     def _knows(self, slot: Slot) -> bool:
         with self.table.lock:
@@ -128,7 +130,17 @@ class Guard:
             if block.number - recorded.log.block >= self._chain.confirmations:
                 for proof in self._referee.posted_forfeits(table, recorded.log.block):
                     self.table.receive(messages.forfeit(proof))
-                self.table.conclude(recorded.outcome, recorded.log.transaction, slot.n)
+                rivals = self._recorded_rivals(slot, block)
+                shared = slot.n - len(rivals)
+                self.table.conclude(recorded.outcome, recorded.log.transaction, shared, rivals)
+
+    def _recorded_rivals(self, slot: Slot, block: Block) -> Sequence[PostedStep]:
+        """The steps behind a result that a cheat claimed while nobody was there to accuse."""
+        if not slot.status.is_of_the_game or self._knows(slot):
+            return ()
+        posted = self._posted_steps(block)
+        with self.table.lock:
+            return rival_branch(self.table.transcript, posted, slot)
 
     def _open(self, slot: Slot, block: Block, now: float) -> Call | None:
         """The first transaction of a table that the referee has not seen, if one is due."""

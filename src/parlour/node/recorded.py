@@ -1,18 +1,27 @@
 """Comparing a transcript with what the referee has recorded."""
 
+from collections.abc import Sequence
+from contextlib import suppress
+
 from parlour.chain.networks import require_chain
-from parlour.errors import ParlourError
+from parlour.chain.referee import PostedStep
+from parlour.chain.types import Slot
+from parlour.errors import ParlourError, Refusal
 from parlour.games.record import Forfeit
 from parlour.node.ledger import Ledger
-from parlour.table.outcome import Status
+from parlour.table.outcome import Outcome, Status
+from parlour.table.terms import Terms
 from parlour.table.transcript import Transcript
 
 
-def compare_with_chain(ledger: Ledger, transcript: Transcript, ended: Forfeit | None) -> None:
+def is_admitted(ledger: Ledger, terms: Terms) -> bool:
+    """Whether the referee took the terms, which it does only with every account's consent."""
+    return _slot(ledger, terms).status is not Status.UNSEEN
+
+
+def compare_with_chain(ledger: Ledger, transcript: Transcript, ended: Forfeit | None) -> Outcome:
     """Raises unless the referee recorded this very ending."""
-    terms = transcript.terms
-    require_chain(ledger.chain, terms.venue.chain_id, "The record's table")
-    slot = ledger.referee(terms).slot(terms.id)
+    slot = _slot(ledger, transcript.terms)
     if slot.outcome is None:
         raise ParlourError("The referee has recorded no result for this table.")
     # An accusation or a resignation is recorded whatever state the chain had reached.
@@ -24,3 +33,25 @@ def compare_with_chain(ledger: Ledger, transcript: Transcript, ended: Forfeit | 
         raise ParlourError(
             f"The referee recorded another result: {how}, winners {list(slot.winners)}."
         )
+    return slot.outcome
+
+
+def rival_branch(
+    transcript: Transcript, posted: Sequence[PostedStep], slot: Slot
+) -> Sequence[PostedStep]:
+    """The last of the posted steps: those that leave the transcript for the referee's state."""
+    for start in reversed(range(len(posted))):
+        if posted[start].n - 1 > transcript.head.n:
+            continue
+        state = transcript.state(posted[start].n - 1)
+        with suppress(Refusal):
+            for step in posted[start:]:
+                state = state.after(step.payload)
+            if state.hash.startswith(slot.digest):
+                return posted[start:]
+    return ()
+
+
+def _slot(ledger: Ledger, terms: Terms) -> Slot:
+    require_chain(ledger.chain, terms.venue.chain_id, "The record's table")
+    return ledger.referee(terms).slot(terms.id)

@@ -2,10 +2,11 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+from parlour.chain.referee import PostedStep
 from parlour.chain.types import Receipt
 from parlour.errors import ParlourError
 from parlour.files import StorageError
@@ -134,14 +135,19 @@ class Table:
             self._keep(receipt_entry(receipt))
             self.feed.append(Posted(function, receipt))
 
-    def conclude(self, outcome: Outcome, transaction: bytes | None = None, n: int = 0) -> None:
-        """`n` is the state that the referee had reached."""
+    def conclude(
+        self,
+        outcome: Outcome,
+        transaction: bytes | None = None,
+        n: int = 0,
+        rivals: Sequence[PostedStep] = (),
+    ) -> None:
+        """The referee's game is the first `n` steps of this one, and then the `rivals`."""
         with self._changing():
             if self.outcome:
                 return
-            if outcome.status is Status.TIMED_OUT and n < self.transcript.head.n:
-                # Steps that did not reach the referee in time are no part of the game.
-                self._keep({"type": "cut", "n": n})
+            if outcome.status.is_of_the_game and n < self.transcript.head.n:
+                self._take_the_referees_game(n, rivals)
             self._keep(outcome_entry(outcome, transaction))
 
     def tell(self, event: Event) -> None:
@@ -182,6 +188,19 @@ class Table:
             for message in outgoing:
                 self.send(message)
         self._notify()
+
+    def _take_the_referees_game(self, n: int, rivals: Sequence[PostedStep]) -> None:
+        """Only together with the outcome: before that, a seat here might sign the rival steps."""
+        why = "The last steps did not reach the referee in time, and do not count."
+        if rivals:
+            cheat = self.setup.names[self.transcript.state(n).due_seat]
+            why = f"{cheat} posted a rival move, which stands as nobody accused in time."
+        self.feed.append(Notice(why))
+        self._keep({"type": "cut", "n": n})
+        for step in rivals:
+            self._keep(messages.posted(self.transcript, *step))
+        # They would not follow from the steps that the feed has already told.
+        self._told = len(self.transcript.steps)
 
     def _commit(self) -> None:
         if self._defer_saving and not self.outcome:

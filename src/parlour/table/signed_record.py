@@ -1,10 +1,10 @@
 """A record that carries its own proof, and the check of one."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
-from parlour.errors import ParlourError, quoted
+from parlour.errors import ParlourError, listed, quoted
 from parlour.games.record import Forfeit, Record
 from parlour.games.rules import Need
 from parlour.table import messages
@@ -57,8 +57,14 @@ def signed_record(
     }
 
 
-def verify(data: object) -> tuple[Record, Transcript]:
-    """Recompute every signature, draw and answer, and compare them with the record's moves."""
+def verify(
+    data: object, is_admitted: Callable[[Terms], bool] | None = None
+) -> tuple[Record, Transcript]:
+    """Recompute every signature, draw and answer, and compare them with the record's moves.
+
+    A seat may show its consent to the referee alone, or give it by sending a transaction. So if
+    one is missing, `is_admitted` is asked whether the referee took the terms.
+    """
     record = Record.from_json(data)
     if not isinstance(data, dict) or "transcript" not in data:
         raise BadProof("The record holds no signatures, so it can be replayed but not verified.")
@@ -73,8 +79,7 @@ def verify(data: object) -> tuple[Record, Transcript]:
         raise BadProof("The record's game or options are not the ones that the seats signed.")
     for message in list_field(data, "transcript"):
         _add(transcript, message)
-    if not transcript.has_all_consents:
-        raise BadProof("Not every seat's account signed the terms.")
+    _require_consents(transcript, is_admitted)
     _compare_moves(record, transcript)
     _compare_ending(record.ended, transcript)
     return record, transcript
@@ -88,6 +93,20 @@ def _add(transcript: Transcript, message: object) -> None:
         if kind == "step":
             raise BadProof(str(error), head.n + 1, head.due_seat) from None
         raise BadProof(str(error)) from None
+
+
+def _require_consents(transcript: Transcript, is_admitted: Callable[[Terms], bool] | None) -> None:
+    terms = transcript.terms
+    if transcript.has_all_consents or (is_admitted and is_admitted(terms)):
+        return
+    seats = [f"seat {seat}" for seat in range(len(terms.seats)) if seat not in transcript.consents]
+    lacking = f"the consent of {listed(seats, 'and')}"
+    cause = f"Not every seat's account signed the terms: the record lacks {lacking}"
+    if is_admitted:
+        cause += ", and the referee has not seen the table"
+    elif terms.venue.chain_id:
+        cause += ", though 'parlour verify --network' can ask whether the referee saw it"
+    raise BadProof(f"{cause}.")
 
 
 def _compare_moves(record: Record, transcript: Transcript) -> None:

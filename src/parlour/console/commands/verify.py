@@ -12,8 +12,9 @@ from parlour.files import home
 from parlour.games.record import BadRecord, Record
 from parlour.games.rules import Need
 from parlour.node.node import Node
-from parlour.node.recorded import compare_with_chain
+from parlour.node.recorded import compare_with_chain, is_admitted
 from parlour.table.fields import to_hex
+from parlour.table.outcome import Status
 from parlour.table.signed_record import draws
 from parlour.table.signed_record import verify as verify_record
 from parlour.table.transcript import Transcript
@@ -25,16 +26,18 @@ from parlour.table.transcript import Transcript
 def verify(file: str, network: str | None) -> None:
     """Recompute every signature, draw and answer in FILE, and show how each draw came about."""
     node, has_failed = Node(home()), False
+    ask_referee = (lambda terms: is_admitted(node.ledger(network), terms)) if network else None
     for data in records_in(file):
         try:
             if isinstance(data, BadRecord):
                 raise data
-            record, transcript = verify_record(data)
+            record, transcript = verify_record(data, ask_referee)
             for line in _account(record, transcript):
                 click.echo(line)
             if network:
-                compare_with_chain(node.ledger(network), transcript, record.ended)
-                click.echo("The referee has recorded the same result.")
+                recorded = compare_with_chain(node.ledger(network), transcript, record.ended)
+                what = "the table as void" if recorded.status is Status.VOID else "the same result"
+                click.echo(f"The referee has recorded {what}.")
             elif record.ended and record.ended.how == "timed out":
                 click.echo("Only the chain saw the clock run out: --network checks that too.")
         except ParlourError as error:
@@ -56,6 +59,8 @@ def _account(record: Record, transcript: Transcript) -> Iterator[str]:
         yield f"  gives   {', '.join(draw.outcomes)}"
     signatures = len(transcript.consents) + sum(len(step.signatures) for step in transcript.steps)
     yield f"Verified {head.n} steps, {signatures} signatures and {head.draws} draws."
+    if not transcript.has_all_consents:
+        yield "The record lacks a consent, but the referee had every account's."
     if hidden := [str(seat) for seat in range(len(head.seals)) if seat not in transcript.openings]:
         yield f"Seat {listed(hidden, 'and')} kept its secret, so its answers are only claims."
     if record.ended:
