@@ -12,7 +12,7 @@ from parlour.games.rules import Need
 from parlour.table.crypto import signer
 from parlour.table.draws import seal
 from parlour.table.outcome import Outcome, Status
-from parlour.table.transcript import Accusation
+from parlour.table.transcript import Accusation, Resignation
 from tests.support.tables import FLEET
 from tests.support.twins import refusal_of
 
@@ -361,6 +361,17 @@ def test_table_needs_every_consent_and_its_true_opening(table, refused):
                 consents[1] + consents[2], puppets.head, partly_signed[0] + partly_signed[1]
             )
         )
+
+
+def test_seat_that_never_signed_its_consent_forfeits_by_sending_its_resignation(table, refused):
+    puppets = table()
+    del puppets.transcript.consents[0]
+    signature = puppets.secrets[0].key.sign(puppets.terms.resignation_message())
+    call = puppets.calls().forfeit(Resignation(0, signature))
+    with refused(puppets, "NoConsent"):
+        puppets.send(call, sender=1)
+    puppets.send(call)
+    assert puppets.slot.outcome == Outcome(Status.RESIGNED, (1,), 0)
 
 
 def test_expiry_bars_only_the_first_transaction(table, evm, wait, refused):

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from parlour.games.pig import Pig
 from parlour.games.record import BadRecord, Record, Replay, read_records
 
 RECORD = {"game": "pig", "moves": ["roll", "dice 3 4", "hold"], "note": "Zoë"}
@@ -91,3 +92,23 @@ def test_record_is_written_as_it_was_read():
     data = {"game": "pig", "options": {"goal": 9}, "names": ["Zoë", "Al"], "moves": ["roll"]}
     for each in (data, data | {"ended": {"by": 1, "how": "resigned"}}):
         assert Record.from_json(each).to_json() == each
+
+
+class HoldsAfterADouble(Pig):
+    def _hold(self):
+        self._must_roll = False
+        super()._hold()
+
+
+class BanksTwice(Pig):
+    def _hold(self):
+        self._turn_total *= 2
+        super()._hold()
+
+
+@pytest.mark.parametrize(("twin", "dice"), [(HoldsAfterADouble, "3 3"), (BanksTwice, "3 4")])
+def test_twins_that_disagree_are_named_with_the_move(twin, dice):
+    record = Record("pig", {}, ["roll", f"dice {dice}", "hold", "roll"])
+    with pytest.raises(BadRecord, match="rules disagree") as caught:
+        Replay(record, lambda game: twin(game.numbers)).run()
+    assert caught.value.at == 2

@@ -97,7 +97,8 @@ class Replay:
         except ParlourError as error:
             raise BadRecord(str(error)) from None
         self.record = record
-        self.match = Match(game, judge_for(game) if judge_for else None)
+        self._twin = judge_for(game) if judge_for else None
+        self.match = Match(game, self._twin)
 
     def steps(self) -> Iterator[tuple[int | None, str]]:
         """Play the moves, yielding after each its seat (None for chance) and its words."""
@@ -109,7 +110,10 @@ class Replay:
             try:
                 self.match.play(move)
             except ParlourError as error:
+                # The judge may have taken the move before the Python rules refused it.
+                self._require_agreement(index)
                 raise BadRecord(str(error), index) from None
+            self._require_agreement(index)
             yield seat, " ".join(move.split())
         if ended and not 0 <= ended.by < game.seats:
             raise BadRecord(f"The game has no seat {quoted(ended.by)} that could have ended it.")
@@ -129,6 +133,10 @@ class Replay:
             "to_move": None if over else "chance" if judge.need is Need.CHANCE else judge.seat,
             "legal": [] if over else sorted(judge.legal()),
         }
+
+    def _require_agreement(self, index: int) -> None:
+        if self._twin and self._twin.encode() != self.match.game.encode():
+            raise BadRecord("The Solidity and Python rules disagree about this move.", index)
 
 
 def _forfeit(ended: object) -> Forfeit | None:
