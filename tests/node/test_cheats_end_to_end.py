@@ -50,6 +50,17 @@ def may_hold(cheat):
     return lambda head: cheat.is_due(Need.MOVE)(head) and "hold" in head.game.legal()
 
 
+def roll_and_regret(cheat, ann):
+    """The cheat rolls. Returns a branch on which it held instead."""
+    # She never holds, so the game cannot end before the cheat's chance comes.
+    ann.type(*["roll"] * 500)
+    regret = cheat.begin().play_until(may_hold(cheat)).fork(cheat.head.n)
+    cheat.step(ROLL)
+    cheat.play_until(lambda head: head.need is Need.CHANCE)
+    regret.take(HOLD, cheat.secrets.key)
+    return regret
+
+
 @pytest.mark.parametrize("need", [Need.MOVE, Need.CHANCE], ids=["a move", "the last reveal"])
 def test_seat_that_withholds_a_step_forfeits(rogue, join, lasting, ends, need):
     cheat = rogue(seat=1)
@@ -90,13 +101,8 @@ def test_old_state_is_advanced_and_the_game_played_out_with_the_relay_gone(
 @pytest.mark.parametrize("goal", [100, 4], ids=["in mid-game", "as the last step"])
 def test_roll_taken_back_for_a_hold_is_accused(rogue, join, ends, goal):
     cheat = rogue(goal=goal)
-    # She never holds, so the game cannot end before the cheat's chance comes.
     ann = join(cheat, "Ann")
-    ann.type(*["roll"] * 500)
-    regret = cheat.begin().play_until(may_hold(cheat)).fork(cheat.head.n)
-    cheat.step(ROLL)
-    cheat.play_until(lambda head: head.need is Need.CHANCE)
-    regret.take(HOLD, cheat.secrets.key)
+    regret = roll_and_regret(cheat, ann)
     assert (regret.head.need is Need.OVER) == (goal == 4)
     cheat.post(cheat.calls(regret).advance(1))
     ann.expect("Rogue signed two rival moves")
@@ -113,12 +119,8 @@ def test_record_follows_a_rival_move_that_was_not_accused_in_time(
 ):
     cheat = rogue(goal=goal)
     ann = join(cheat, "Ann")
-    ann.type(*["roll"] * 500)
-    regret = cheat.begin().play_until(may_hold(cheat)).fork(cheat.head.n)
-    cheat.step(ROLL)
-    cheat.play_until(lambda head: head.need is Need.CHANCE)
+    regret = roll_and_regret(cheat, ann)
     ann.kill()
-    regret.take(HOLD, cheat.secrets.key)
     cheat.post(cheat.calls(regret).advance(1))
     lasting.skip(CLOCK + 1)
     cheat.post(cheat.calls(regret).time_out())
