@@ -37,3 +37,8 @@ def quoted(text: object, limit: int = 40) -> str:
 def listed(words: list[str], last: str = "or") -> str:
     """`a, b or c`."""
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def counted(count: int, noun: str) -> str:
+    """`1 draw` or `1,200 draws`."""
+    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -49,6 +49,12 @@ def test_any_edit_to_the_moves_fails(played, game):
             assert caught.value.step
 
 
+def test_counts_of_one_are_singular(parlour, played):
+    record = played()
+    cut = record | {"moves": [], "transcript": record["transcript"][:3]}
+    assert "Verified 1 step, 4 signatures and 0 draws." in parlour("verify -", json.dumps(cut)).out
+
+
 def test_changed_roll_is_named_with_its_step_and_seat(parlour, played):
     record = played()
     record["moves"][1] = "dice 6 5" if record["moves"][1] != "dice 6 5" else "dice 5 6"

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from parlour.errors import ParlourError, listed, quoted
+from parlour.errors import ParlourError, counted, listed, quoted
 
 if TYPE_CHECKING:
     from parlour.bots.simulator import Simulation
@@ -178,7 +178,7 @@ def _as_json(simulation: Simulation, tally: Tally) -> dict[str, Any]:
 
 
 def _heading(simulation: Simulation, tally: Tally) -> str:
-    games = f"{tally.games:,} game{'s' * (tally.games != 1)}"
+    games = counted(tally.games, "game")
     return f"{simulation.game.title}: {games}, seed {simulation.seed}"
 
 

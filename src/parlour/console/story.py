@@ -10,6 +10,7 @@ from rich.text import Text
 
 from parlour.chain.types import Receipt
 from parlour.console.screens.plain import Screen, keys
+from parlour.errors import counted
 from parlour.games.record import Forfeit
 from parlour.games.rules import Rules
 from parlour.node.feed import Event, Notice, Played, Posted, Said
@@ -51,8 +52,8 @@ def receipt_line(receipt: Receipt, purpose: str | None = None) -> Text:
 
 
 def totals_line(receipts: list[Receipt]) -> Text:
-    count, gas = len(receipts), sum(receipt.gas for receipt in receipts)
-    return Text(f"{count} transaction{'s' * (count != 1)}, {gas:,} gas.", "dim")
+    gas = sum(receipt.gas for receipt in receipts)
+    return Text(f"{counted(len(receipts), 'transaction')}, {gas:,} gas.", "dim")
 
 
 def clock_line(table: Table) -> list[Text]:

@@ -7,7 +7,7 @@ import click
 
 from parlour.console.commands import common
 from parlour.console.commands.replay import records_in, seat_names
-from parlour.errors import ParlourError, listed
+from parlour.errors import ParlourError, counted, listed
 from parlour.files import home
 from parlour.games.record import BadRecord, Record
 from parlour.games.rules import Need
@@ -58,7 +58,8 @@ def _account(record: Record, transcript: Transcript) -> Iterator[str]:
         yield f"  word    {to_hex(draw.word)}"
         yield f"  gives   {', '.join(draw.outcomes)}"
     signatures = len(transcript.consents) + sum(len(step.signatures) for step in transcript.steps)
-    yield f"Verified {head.n} steps, {signatures} signatures and {head.draws} draws."
+    counts = {"step": head.n, "signature": signatures, "draw": head.draws}
+    yield f"Verified {listed([counted(count, noun) for noun, count in counts.items()], 'and')}."
     if not transcript.has_all_consents:
         yield "The record lacks a consent, but the referee had every account's."
     if hidden := [str(seat) for seat in range(len(head.seals)) if seat not in transcript.openings]:
