@@ -20,8 +20,8 @@ class Decoder(json.JSONDecoder):
     parse_object: Callable[..., Any]
     parse_array: Callable[..., Any]
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, object_hook: Callable[[dict[str, Any]], Any] | None = None) -> None:
+        super().__init__(object_hook=object_hook)
         self._depth = 0
         self.parse_object = self._counted(self.parse_object)
         self.parse_array = self._counted(self.parse_array)

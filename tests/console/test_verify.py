@@ -1,4 +1,5 @@
 import json
+import re
 from copy import deepcopy
 
 import pytest
@@ -105,6 +106,17 @@ def test_transcript_verifies_however_it_was_saved(parlour, played, encoding):
         step.update(type="Step", payload=step["payload"].upper())
     saved = f"\n{json.dumps(shouted, indent=2)}\n\n".replace("\n", "\r\n").encode(encoding)
     assert parlour("verify -", saved) == clean
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_transcript_verifies_with_its_keys_in_capitals_too(parlour, played, game):
+    record = played(game)
+    record["names"] = [name.upper() for name in record["names"]]
+    clean = json.dumps(record)
+    shouted = re.sub(r'"[^"]*"', lambda text: text[0].upper(), clean)
+    assert parlour("verify -", clean).status == 0
+    for command in ("verify -", "replay - --json"):
+        assert parlour(command, shouted) == parlour(command, clean)
 
 
 def test_resigned_battleship_still_shows_both_fleets(parlour, played):

@@ -88,6 +88,11 @@ def test_reading_stops_after_200_broken_records():
         list(read_records(b"no\n" * 201))
 
 
+def test_keys_may_be_in_any_case_and_the_lower_case_one_wins():
+    text = b'{"game": "pig", "Game": "a note", "Options": {"GOAL": 9}, "MOVES": ["Roll"]}'
+    assert list(read_records(text)) == [{"game": "pig", "options": {"goal": 9}, "moves": ["Roll"]}]
+
+
 def test_record_is_written_as_it_was_read():
     data = {"game": "pig", "options": {"goal": 9}, "names": ["Zoë", "Al"], "moves": ["roll"]}
     for each in (data, data | {"ended": {"by": 1, "how": "resigned"}}):

@@ -70,7 +70,7 @@ class Record:
 def read_records(content: bytes) -> Iterator[object | BadRecord]:
     """Each JSON value in a file, or the fault in its place: one a line, or spread over many."""
     text = _decode(content)
-    decoder = jsontext.Decoder()
+    decoder = jsontext.Decoder(_with_lower_case_keys)
     start, faults = _skip_space(text, 0), 0
     if start == len(text):
         raise BadRecord("The file holds no record.")
@@ -148,6 +148,12 @@ def _forfeit(ended: object) -> Forfeit | None:
             if str(ended.get("how")).lower().split() == way.split():
                 return Forfeit(ended["by"], way)
     raise BadRecord(f"The record's ended needs a seat as by and {listed(ways)} as how.")
+
+
+def _with_lower_case_keys(data: dict[str, Any]) -> dict[str, Any]:
+    """Where a key is given in two cases, the one that Parlour writes counts."""
+    lowered = {key.lower(): value for key, value in data.items()}
+    return {key: data.get(key, value) for key, value in lowered.items()}
 
 
 def _decode(content: bytes) -> str:
