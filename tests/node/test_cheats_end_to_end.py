@@ -10,6 +10,7 @@ from parlour.games.battleship import Battleship
 from parlour.games.pig import Pig
 from parlour.games.rules import Need
 from parlour.table.outcome import Outcome, Status
+from parlour.table.signed_record import verify
 from parlour.table.transcript import Resignation
 from tests.support.rogue import eventually
 from tests.support.tables import CLOCK, FLEET
@@ -31,9 +32,12 @@ def join(client):
 def ends(parlour, lasting, tmp_path):
     """Checks that the referee, the client and the client's record all give this outcome."""
 
-    def check(cheat, ann, outcome, who="ann"):
+    def check(cheat, ann, outcome, who="ann", has_consents=True):
         assert ann.finish().json["winners"] == list(outcome.winners)
         assert cheat.slot.outcome == outcome
+        if has_consents:
+            record, _ = verify(json.loads((tmp_path / f"{who}.json").read_text()))
+            assert record.ended == outcome.forfeit
         verified = parlour(f"verify {tmp_path / who}.json --network {lasting.uri}")
         assert (verified.status, verified.err) == (0, "")
         assert parlour(f"replay {tmp_path / who}.json --json").json["winners"] == [*outcome.winners]
@@ -252,7 +256,7 @@ def test_consent_that_only_the_referee_saw_is_confirmed_by_the_referee(
     ann = join(cheat)
     signature = cheat.begin(consent=False).secrets.key.sign(cheat.terms.resignation_message())
     cheat.post(cheat.calls().forfeit(Resignation(0, signature)))
-    ends(cheat, ann, Outcome(Status.RESIGNED, (1,), 0))
+    ends(cheat, ann, Outcome(Status.RESIGNED, (1,), 0), has_consents=False)
     complaint = parlour(f"verify {tmp_path}/ann.json").complaint
     assert "seat 0" in complaint
     assert "--network" in complaint

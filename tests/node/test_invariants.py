@@ -61,7 +61,7 @@ class OneHonestSeat(RuleBasedStateMachine):
 
     @initialize(rng=rngs)
     def sit_down(self, rng):
-        game = rng.choice(OPENINGS)
+        self.rng, game = rng, rng.choice(OPENINGS)
         self.honest = honest = rng.randrange(game.players)
         secrets = {seat: SeatSecrets(rng.randbytes(32)) for seat in range(game.seats)}
         seats = tuple(
@@ -78,11 +78,11 @@ class OneHonestSeat(RuleBasedStateMachine):
         self.bot = make_bot(type(game), "random", rng)
         self.others = Conspiracy(self.table, secrets, self.referee, WALLETS[min(secrets)])
         self.others.consents = {seat: WALLETS[seat].consent(terms) for seat in secrets}
-        if rng.random() < 0.9:
+        self.got_consents = rng.random() < 0.9
+        if self.got_consents:
             for consent in self.others.consents.items():
                 self.others.say(messages.consent(*consent))
             self.play_fairly(rng)
-        self.rng = rng
 
     @rule(rng=rngs)
     def play_fairly(self, rng):
@@ -159,7 +159,8 @@ class OneHonestSeat(RuleBasedStateMachine):
     def teardown(self):
         try:
             if self.table:
-                self.finish_while_away() if self.rng.random() < 0.3 else self.finish_alone()
+                finish = self.finish_while_away if self.rng.random() < 0.3 else self.finish_alone
+                finish()
                 self.check_the_record()
         finally:
             self.anvil.rpc("evm_revert", self.before)
@@ -191,8 +192,8 @@ class OneHonestSeat(RuleBasedStateMachine):
         data = self.table.record()
         record, transcript = verify(data, lambda terms: is_admitted(self.ledger, terms))
         assert compare_with_chain(self.ledger, transcript, record.ended) == self.table.outcome
-        # A game is never played without the consents, so its record needs no chain.
-        assert transcript.has_all_consents or not record.moves
+        # Only a withheld consent makes a record need the chain, and no game is played without it.
+        assert transcript.has_all_consents or not (self.got_consents or record.moves)
         assert Replay(record).run()["winners"] == self.table.history.winners
         entries = self.store.journals.entries(self.table.journal.id)
         assert History(self.table.setup, entries).record() == data
