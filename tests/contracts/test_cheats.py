@@ -12,7 +12,7 @@ from parlour.games.rules import Need
 from parlour.table.crypto import signer
 from parlour.table.draws import seal
 from parlour.table.outcome import Outcome, Status
-from parlour.table.transcript import Accusation, Resignation
+from parlour.table.transcript import Accusation
 from tests.support.tables import FLEET
 from tests.support.twins import refusal_of
 
@@ -366,8 +366,7 @@ def test_table_needs_every_consent_and_its_true_opening(table, refused):
 def test_seat_that_never_signed_its_consent_forfeits_by_sending_its_resignation(table, refused):
     puppets = table()
     del puppets.transcript.consents[0]
-    signature = puppets.secrets[0].key.sign(puppets.terms.resignation_message())
-    call = puppets.calls().forfeit(Resignation(0, signature))
+    call = puppets.calls().forfeit(puppets.resignation(0))
     with refused(puppets, "NoConsent"):
         puppets.send(call, sender=1)
     puppets.send(call)

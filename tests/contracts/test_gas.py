@@ -7,7 +7,7 @@ from pathlib import Path
 
 from parlour.games.match import Match
 from parlour.games.rules import Need
-from parlour.table.transcript import Accusation, Resignation, Step
+from parlour.table.transcript import Accusation, Step
 from tests.support.tables import FLEET
 
 SNAPSHOT = Path(__file__).with_name("gas.json")
@@ -81,7 +81,7 @@ def endings(table, wait):
     yield "pig: accuse", forked.send(forked.calls().forfeit(Accusation(seat, n, *claims))).gas
 
     resigned = table(salt=4)
-    proof = Resignation(0, resigned.secrets[0].key.sign(resigned.terms.resignation_message()))
+    proof = resigned.resignation(0)
     yield "pig: resign", resigned.send(resigned.calls().forfeit(proof)).gas
 
     stalled = started(table(salt=5))

@@ -15,7 +15,6 @@ from parlour.games.rules import Need
 from parlour.table.crypto import Key, compact, signer
 from parlour.table.outcome import Outcome, Status
 from parlour.table.terms import Seat
-from parlour.table.transcript import Resignation
 from tests.support.tables import CLOCK
 
 
@@ -32,10 +31,6 @@ def play_out(puppets, after_each=lambda: None):
 
 def short(game):
     return {"goal": 20} if "goal" in GAMES[game].option_names() else {}
-
-
-def resignation(puppets, seat):
-    return Resignation(seat, puppets.secrets[seat].key.sign(puppets.terms.resignation_message()))
 
 
 def test_table_id_is_the_eip712_hash_that_a_wallet_signs(table):
@@ -124,7 +119,7 @@ def test_checkpoint_at_the_chains_state_still_carries_later_steps(table):
 )
 def test_resignation_forfeits_its_seat(table, players, seat, winners):
     puppets = table(players=players).play()
-    proof = resignation(puppets, seat)
+    proof = puppets.resignation(seat)
     receipt = puppets.send(puppets.calls().forfeit(proof))
     assert puppets.slot.outcome == Outcome(Status.RESIGNED, winners, seat)
     assert list(puppets.referee.posted_forfeits(puppets.terms.id, receipt.block)) == [proof]
@@ -133,9 +128,9 @@ def test_resignation_forfeits_its_seat(table, players, seat, winners):
 def test_nobody_resigns_for_another_seat(table, refused):
     puppets = table().play()
     with refused(puppets, "NotSignedBy"):
-        puppets.send(puppets.calls().forfeit(resignation(puppets, 0)._replace(seat=1)))
+        puppets.send(puppets.calls().forfeit(puppets.resignation(0)._replace(seat=1)))
     with refused(puppets, "NoSuchSeat"):
-        puppets.send(puppets.calls().forfeit(resignation(puppets, 0)._replace(seat=2)))
+        puppets.send(puppets.calls().forfeit(puppets.resignation(0)._replace(seat=2)))
 
 
 def test_clock_must_have_started_and_run_out(table, refused, evm):

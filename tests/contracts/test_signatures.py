@@ -32,7 +32,7 @@ def test_nothing_may_follow_the_signature_of_a_forfeit(table, refused):
     puppets = table().roll_until_hold_is_legal()
     seat, n = puppets.head.due_seat, puppets.head.n + 1
     first, second = (puppets.fork(n - 1).play(words).claim(seat, n) for words in ("roll", "hold"))
-    resignation = puppets.secrets[seat].key.sign(puppets.terms.resignation_message())
+    resignation = puppets.resignation(seat).signature
     for proof in (
         Resignation(seat, resignation + b"\0"),
         Accusation(seat, n, first, second._replace(signature=second.signature + b"\0")),
@@ -69,9 +69,8 @@ def test_signer_must_match_the_key_to_its_first_and_last_bit(table, refused, bit
     key = puppets.secrets[1].key
     nearly = (int.from_bytes(key.address) ^ 1 << bit).to_bytes(20)
     puppets.agree(seats=with_key(puppets, 1, nearly))
-    resignation = Resignation(1, key.sign(puppets.terms.resignation_message()))
     with refused(puppets, "NotSignedBy"):
-        puppets.send(puppets.calls().forfeit(resignation))
+        puppets.send(puppets.calls().forfeit(puppets.resignation(1)))
 
 
 def test_keys_are_compared_whole_and_across_all_seats(table, refused):

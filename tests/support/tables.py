@@ -9,7 +9,7 @@ from parlour.games.rules import Need
 from parlour.table.crypto import keccak
 from parlour.table.draws import SeatSecrets, seal
 from parlour.table.terms import NEVER, Seat, Terms, Venue
-from parlour.table.transcript import Claim, Transcript
+from parlour.table.transcript import Claim, Resignation, Transcript
 
 CLOCK = 300
 FLEET = "place A1h B1h C1h D1h E1h"
@@ -106,6 +106,9 @@ class Puppets:
     def claim(self, seat, n):
         step = self.transcript.steps[n - 1]
         return Claim(step.state.hash, step.signatures[seat])
+
+    def resignation(self, seat):
+        return Resignation(seat, self.secrets[seat].key.sign(self.terms.resignation_message()))
 
     def calls(self, sender=0):
         return Calls(self.transcript, self.wallets[sender].address, self.slot)

@@ -2,7 +2,6 @@
 
 import threading
 import time
-from collections.abc import Sequence
 from contextlib import suppress
 
 from parlour.chain.errors import Reverted
@@ -80,9 +79,9 @@ class Guard:
         """Whether a transaction was sent."""
         block = self._chain.latest()
         slot = self._referee.slot(self.table.terms.id, block.number)
-        self._follow(slot, block)
+        posted = self._follow(slot, block)
         if slot.outcome:
-            self._conclude_if_confirmed(slot, block)
+            self._conclude_if_confirmed(slot, block, posted)
             return False
         # An idle development chain makes no blocks, so its latest time falls behind.
         now = max(block.time, time.time())
@@ -101,19 +100,24 @@ class Guard:
             self.table.note_posted(call.function, self._referee.send(self._wallet, call))
         return call is not None
 
-    def _follow(self, slot: Slot, block: Block) -> None:
-        """Learn the steps that others posted. A rival to a known step becomes an accusation."""
-        if not self._knows(slot):
-            for step in self._posted_steps(block):
-                # The steps after a rival one do not fit this transcript, and are not needed.
-                with self.table.lock, suppress(Refusal, OutOfOrder):
-                    self.table.receive(messages.posted(self.table.transcript, *step))
-        if self._knows(slot) and not slot.outcome:
-            self._unread_block = max(self._unread_block, block.number - _REORG_DEPTH)
+    def _follow(self, slot: Slot, block: Block) -> list[PostedStep]:
+        """Learn the steps that others posted. A rival to a known step becomes an accusation.
 
-    def _posted_steps(self, block: Block) -> list[PostedStep]:
-        table = self.table.terms.id
-        return list(self._referee.posted_steps(table, self._unread_block, block.number))
+        Returns those steps if they took the referee to a state that this table does not have.
+        """
+        posted: list[PostedStep] = []
+        if not self._knows(slot):
+            table = self.table.terms.id
+            posted += self._referee.posted_steps(table, self._unread_block, block.number)
+        for step in posted:
+            # The steps after a rival one do not fit this transcript.
+            with self.table.lock, suppress(Refusal, OutOfOrder):
+                self.table.receive(messages.posted(self.table.transcript, *step))
+        if not self._knows(slot):
+            return posted
+        if not slot.outcome:
+            self._unread_block = max(self._unread_block, block.number - _REORG_DEPTH)
+        return []
 
     def _knows(self, slot: Slot) -> bool:
         with self.table.lock:
@@ -124,23 +128,16 @@ class Guard:
                 slot.digest
             )
 
-    def _conclude_if_confirmed(self, slot: Slot, block: Block) -> None:
+    def _conclude_if_confirmed(self, slot: Slot, block: Block, posted: list[PostedStep]) -> None:
         table = self.table.terms.id
         for recorded in self._referee.results(self._unread_block, block.number, table):
             if block.number - recorded.log.block >= self._chain.confirmations:
                 for proof in self._referee.posted_forfeits(table, recorded.log.block):
                     self.table.receive(messages.forfeit(proof))
-                rivals = self._recorded_rivals(slot, block)
+                with self.table.lock:
+                    rivals = rival_branch(self.table.transcript, posted, slot)
                 shared = slot.n - len(rivals)
                 self.table.conclude(recorded.outcome, recorded.log.transaction, shared, rivals)
-
-    def _recorded_rivals(self, slot: Slot, block: Block) -> Sequence[PostedStep]:
-        """The steps behind a result that a cheat claimed while nobody was there to accuse."""
-        if not slot.status.is_of_the_game or self._knows(slot):
-            return ()
-        posted = self._posted_steps(block)
-        with self.table.lock:
-            return rival_branch(self.table.transcript, posted, slot)
 
     def _open(self, slot: Slot, block: Block, now: float) -> Call | None:
         """The first transaction of a table that the referee has not seen, if one is due."""

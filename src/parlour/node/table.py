@@ -146,7 +146,7 @@ class Table:
         with self._changing():
             if self.outcome:
                 return
-            if outcome.status.is_of_the_game and n < self.transcript.head.n:
+            if outcome.status in (Status.FINISHED, Status.TIMED_OUT) and n < self.transcript.head.n:
                 self._take_the_referees_game(n, rivals)
             self._keep(outcome_entry(outcome, transaction))
 

@@ -17,11 +17,6 @@ class Status(IntEnum):
     ACCUSED = 5
     RESIGNED = 6
 
-    @property
-    def is_of_the_game(self) -> bool:
-        """Whether this result follows from the position that the referee had reached."""
-        return self in (Status.FINISHED, Status.TIMED_OUT)
-
 
 FORFEITS: dict[Status, How] = {
     Status.TIMED_OUT: "timed out",
