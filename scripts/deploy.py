@@ -2,7 +2,7 @@
 
 from parlour.chain.artifacts import from_project
 from parlour.chain.networks import obey_project_config
-from parlour.console.commands.deploy import deploy_command
+from parlour.cli.deploy import deploy_command
 
 obey_project_config()
 cli = deploy_command(from_project)

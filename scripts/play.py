@@ -2,7 +2,7 @@
 
 from parlour.chain.artifacts import from_project
 from parlour.chain.networks import obey_project_config
-from parlour.console.commands.play import play_command
+from parlour.cli.play import play_command
 
 obey_project_config()
 cli = play_command(from_project)

@@ -4,7 +4,7 @@ import sys
 import pytest
 from click.testing import CliRunner
 
-from parlour.console.simulate import simulate
+from parlour.cli.simulate import simulate
 from parlour.errors import ParlourError
 
 OWN_BOTS = """

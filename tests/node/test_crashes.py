@@ -131,7 +131,7 @@ def test_killed_game_resumes_from_the_same_position(start, parlour, lasting, hom
 
 
 def test_two_processes_cannot_drive_one_seat(start, parlour, monkeypatch):
-    monkeypatch.setattr("parlour.console.commands.resume._WATCHER_SECONDS", 0)
+    monkeypatch.setattr("parlour.cli.resume._WATCHER_SECONDS", 0)
     game = start("play", "darts", "--seat=Ann", "--seat=bot", "--mode=offline")
     game.type("oops")
     game.expect("not a move")

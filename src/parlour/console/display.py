@@ -9,9 +9,8 @@ from typing import Any
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from parlour.console.commands.common import Quit
 from parlour.console.screens.plain import SEAT_COLOURS, Screen, keys
-from parlour.console.terminal import Terminal
+from parlour.console.terminal import Quit, Terminal
 from parlour.games.rules import SecretRules, View
 
 QUIT_WORDS = ("q", "quit", "exit")

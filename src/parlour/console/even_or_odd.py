@@ -4,10 +4,10 @@ from rich.panel import Panel
 from rich.text import Text
 
 from parlour.chain.even_or_odd import EvenOrOdd
-from parlour.console.commands.common import Quit
 from parlour.console.screens.plain import keys
 from parlour.console.sitting import Sitting
 from parlour.console.story import receipt_line, totals_line
+from parlour.console.terminal import Quit
 from parlour.errors import quoted
 from parlour.node.ledger import Ledger
 from parlour.node.results import save_even_or_odd

@@ -8,12 +8,11 @@ from rich.text import Text
 from parlour.bots import load_bot
 from parlour.bots.hints import hint
 from parlour.console.advice import hint_panel
-from parlour.console.commands.common import Quit
 from parlour.console.display import HELP_WORDS, QUIT_WORDS, Display, TurnLost
 from parlour.console.screens import screen_for
 from parlour.console.sitting import Sitting
 from parlour.console.story import event_lines, forfeit_line, help_panel
-from parlour.console.terminal import InputEnded
+from parlour.console.terminal import InputEnded, Quit
 from parlour.errors import ParlourError
 from parlour.games import find_game
 from parlour.games.rules import Need, SecretRules, View

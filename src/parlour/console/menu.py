@@ -11,9 +11,8 @@ from rich.text import Text
 from parlour.bots import make_bot, strategies
 from parlour.chain import even_or_odd
 from parlour.console.arguments import parse_seat
-from parlour.console.commands.common import Quit
 from parlour.console.screens.plain import SEAT_COLOURS
-from parlour.console.terminal import Terminal
+from parlour.console.terminal import Quit, Terminal
 from parlour.errors import ParlourError, listed, quoted
 from parlour.games import GAMES
 from parlour.games.rules import Rules

@@ -7,8 +7,8 @@ from typing import Any
 
 from rich.text import Text
 
-from parlour.console.commands.common import Quit
 from parlour.console.sitting import Sitting
+from parlour.console.terminal import Quit
 from parlour.errors import listed
 from parlour.node.feed import Notice
 from parlour.node.ledger import DISPUTE_GAS, Ledger

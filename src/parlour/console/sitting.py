@@ -9,10 +9,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from parlour.chain.types import Receipt
-from parlour.console.commands.common import Quit
 from parlour.console.story import ending_lines
 from parlour.console.table_console import TableConsole
-from parlour.console.terminal import Terminal
+from parlour.console.terminal import Quit, Terminal
 from parlour.errors import ParlourError, quoted
 from parlour.files import StorageError, write_file
 from parlour.games.record import Record

@@ -9,12 +9,11 @@ from rich.text import Text
 
 from parlour.bots import load_bot
 from parlour.chain.errors import ChainError
-from parlour.console.commands.common import Quit
 from parlour.console.display import HELP_WORDS, QUIT_WORDS, Display, TurnLost
 from parlour.console.screens import screen_for
 from parlour.console.screens.plain import SEAT_COLOURS
 from parlour.console.story import clock_line, event_lines, help_panel
-from parlour.console.terminal import InputEnded, Terminal
+from parlour.console.terminal import InputEnded, Quit, Terminal
 from parlour.errors import ParlourError
 from parlour.games.rules import SecretRules, View
 from parlour.node.autoplay import Autoplay

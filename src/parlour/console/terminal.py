@@ -20,6 +20,10 @@ MAX_LINE = 300
 _ESCAPE_SEQUENCE = re.compile(r"\x1b(\[[0-9;]*[ -~]|O.)?")
 
 
+class Quit(Exception):
+    """The player asked to stop."""
+
+
 class InputEnded(ParlourError):
     def __init__(self) -> None:
         super().__init__("The input ended before the game did.")

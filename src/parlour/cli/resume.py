@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from parlour.console.commands import common
+from parlour.cli import common
 from parlour.console.sitting import Sitting
 from parlour.errors import ParlourError, listed, quoted
 from parlour.files import home

@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from parlour.chain.networks import EMBEDDED
-from parlour.console.commands import common
+from parlour.cli import common
 from parlour.console.screens import screen_for
 from parlour.console.story import forfeit_line
 from parlour.console.terminal import Terminal

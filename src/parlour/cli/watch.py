@@ -8,8 +8,8 @@ from random import SystemRandom
 import click
 
 from parlour.bots import load_bot
-from parlour.console.commands import common
-from parlour.console.commands.resume import describe, unfinished_here
+from parlour.cli import common
+from parlour.cli.resume import describe, unfinished_here
 from parlour.console.screens import screen_for
 from parlour.console.story import clock_line, ending_lines, event_lines
 from parlour.console.terminal import Terminal

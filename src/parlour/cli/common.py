@@ -8,14 +8,11 @@ from typing import Any, TypeVar
 
 import click
 
+from parlour.console.terminal import Quit
 from parlour.errors import ParlourError
 
 INTERRUPTED = 130
 F = TypeVar("F", bound=Callable[..., Any])
-
-
-class Quit(Exception):
-    """The player asked to stop."""
 
 
 class PlainErrors(click.Command):

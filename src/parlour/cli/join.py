@@ -8,8 +8,8 @@ import click
 from parlour.bots import load_bot
 from parlour.chain.base import EMBEDDED_ID
 from parlour.chain.networks import usual_network
+from parlour.cli import common
 from parlour.console.arguments import parse_seat
-from parlour.console.commands import common
 from parlour.console.shared_tables import SharedTables
 from parlour.console.sitting import Sitting
 from parlour.files import home

@@ -4,7 +4,7 @@ import click
 
 from parlour.chain.artifacts import CONTRACTS, Artifacts, shipped
 from parlour.chain.networks import EMBEDDED
-from parlour.console.commands import common
+from parlour.cli import common
 from parlour.console.terminal import Terminal
 from parlour.errors import ParlourError
 from parlour.files import home

@@ -9,9 +9,9 @@ from parlour.bots import load_bot
 from parlour.chain import even_or_odd
 from parlour.chain.artifacts import Artifacts, shipped
 from parlour.chain.networks import EMBEDDED
+from parlour.cli import common
 from parlour.console import menu
 from parlour.console.arguments import parse_options, parse_seat
-from parlour.console.commands import common
 from parlour.console.even_or_odd import play_even_or_odd
 from parlour.console.sitting import Sitting
 from parlour.errors import ParlourError

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 import click
 
-from parlour.console.commands import common
-from parlour.console.commands.replay import records_in, seat_names
+from parlour.cli import common
+from parlour.cli.replay import records_in, seat_names
 from parlour.errors import ParlourError, counted, listed
 from parlour.files import home
 from parlour.games.record import BadRecord, Record

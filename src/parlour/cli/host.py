@@ -10,9 +10,9 @@ import click
 
 from parlour.bots import load_bot
 from parlour.chain.networks import LOCAL_NODE
+from parlour.cli import common
 from parlour.console import menu
 from parlour.console.arguments import parse_options, parse_seat
-from parlour.console.commands import common
 from parlour.console.shared_tables import SharedTables
 from parlour.console.sitting import Sitting
 from parlour.errors import ParlourError

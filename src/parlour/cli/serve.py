@@ -6,7 +6,7 @@ import webbrowser
 import click
 
 from parlour.chain.networks import EMBEDDED
-from parlour.console.commands import common
+from parlour.cli import common
 from parlour.files import home
 from parlour.web.settings import DEFAULT_BUDGET, WIKIPEDIA, Limits, Settings, public_origin
 

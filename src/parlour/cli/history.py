@@ -10,7 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from parlour.chain.networks import LOCAL_NODE
-from parlour.console.commands import common
+from parlour.cli import common
 from parlour.console.menu import game_name
 from parlour.console.terminal import Terminal
 from parlour.errors import ParlourError, quoted
