@@ -50,6 +50,13 @@ class Database:
 
         return (sqlite if self.engine.name == "sqlite" else postgresql).insert(table)
 
+    def add_if_new(self, table: Table, row: dict[str, Any]) -> bool:
+        """Whether the row was added. It counts rows, as SQLite before 3.35 has no RETURNING."""
+        statement = self.insert(table).on_conflict_do_nothing()
+        with self.transaction() as connection:
+            added = connection.execute(statement.execution_options(preserve_rowcount=True), row)
+            return added.rowcount == 1
+
     def close(self) -> None:
         self.engine.dispose()
 

@@ -25,10 +25,8 @@ class Logins:
     def add(self, name: str, address: str | None = None) -> Login | None:
         """None if the name or the address already has a login."""
         login = Login(secrets.token_hex(8), name, address)
-        statement = self._database.insert(logins).on_conflict_do_nothing().returning(logins.c.id)
-        with self._database.transaction() as connection:
-            added = connection.scalar(statement, login._asdict() | {"folded_name": _fold(name)})
-        return login if added else None
+        row = login._asdict() | {"folded_name": _fold(name)}
+        return login if self._database.add_if_new(logins, row) else None
 
     def new_key(self, login: Login) -> str:
         key = secrets.token_urlsafe(24)

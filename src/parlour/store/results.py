@@ -46,9 +46,8 @@ class Results:
             {"result": result.id, "seat": seat, **player._asdict()}
             for seat, player in enumerate(row.pop("players"))
         ]
-        statement = self._database.insert(results).on_conflict_do_nothing().returning(results.c.id)
         with self._database.transaction() as connection:
-            if connection.scalar(statement, row) is None:
+            if not self._database.add_if_new(results, row):
                 return False
             connection.execute(insert(result_players), players)
         return True
