@@ -3,7 +3,8 @@ import json
 import pytest
 
 from parlour.games.pig import Pig
-from parlour.games.record import BadRecord, Record, Replay, read_records
+from parlour.games.record import BadRecord, Record, Replay
+from parlour.games.record_file import read_records
 
 RECORD = {"game": "pig", "moves": ["roll", "dice 3 4", "hold"], "note": "Zoë"}
 LINE = json.dumps(RECORD, ensure_ascii=False)

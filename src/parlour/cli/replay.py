@@ -15,7 +15,8 @@ from parlour.console.story import forfeit_line
 from parlour.console.terminal import Terminal
 from parlour.files import home, read_file
 from parlour.games.match import Judge
-from parlour.games.record import MAX_FILE_BYTES, BadRecord, Record, Replay, read_records
+from parlour.games.record import BadRecord, Record, Replay
+from parlour.games.record_file import MAX_FILE_BYTES, read_records
 from parlour.games.rules import Rules
 from parlour.node.setup import DEALER, MAX_NAME, plain_text
 
