@@ -12,7 +12,6 @@ from typing import Any, NamedTuple
 
 from parlour.bots import make_bot
 from parlour.chain.networks import EMBEDDED, ape_provider
-from parlour.chain.referee import Calls
 from parlour.games import GAMES
 from parlour.games.blackjack import BlackjackView
 from parlour.games.rules import View
@@ -20,6 +19,7 @@ from parlour.node.autoplay import Autoplay
 from parlour.node.node import Node
 from parlour.node.setup import Mode, Player
 from parlour.node.table import Table
+from parlour.table.calls import Calls
 from parlour.table.transcript import Transcript
 
 SEED = 1

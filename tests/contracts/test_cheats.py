@@ -6,9 +6,10 @@ import pytest
 from coincurve.utils import GROUP_ORDER_INT
 
 from parlour.chain.contract import Contract
-from parlour.chain.referee import Call, Referee, join_signatures, state_argument, terms_argument
+from parlour.chain.referee import Referee
 from parlour.games.battleship.fleet import SQUARE_NAMES
 from parlour.games.rules import Need
+from parlour.table.calls import Call, join_signatures, state_argument, terms_argument
 from parlour.table.crypto import signer
 from parlour.table.draws import seal
 from parlour.table.outcome import Outcome, Status

@@ -9,12 +9,12 @@ from eth_account import Account
 from eth_account.messages import encode_typed_data
 
 from parlour.bots import make_bot
-from parlour.chain.referee import Call, join_signatures, terms_argument
 from parlour.games import GAMES
 from parlour.games.rules import Need
+from parlour.table.calls import Call, join_signatures, terms_argument
 from parlour.table.crypto import Key, compact, signer
 from parlour.table.outcome import Outcome, Status
-from parlour.table.terms import Seat
+from parlour.table.terms import SeatTerms
 from tests.support.tables import CLOCK
 
 
@@ -172,7 +172,7 @@ def test_seats_must_fit_the_game(table, refused, count):
 def test_referee_takes_two_to_eight_seats(table, refused, count, fits):
     puppets = table()
     keys = [Key(bytes([seat + 1]) * 32) for seat in range(count)]
-    seats = tuple(Seat(puppets.wallets[0].address, key.address, bytes(32)) for key in keys)
+    seats = tuple(SeatTerms(puppets.wallets[0].address, key.address, bytes(32)) for key in keys)
     puppets.terms = replace(puppets.terms, seats=seats)
     signature = keys[-1].sign(puppets.terms.resignation_message())
     call = Call("resign", (terms_argument(puppets.terms), b"", count - 1, signature))

@@ -5,7 +5,7 @@ from itertools import count
 
 import pytest
 
-from parlour.chain.referee import Call, join_signatures
+from parlour.table.calls import Call, join_signatures
 from parlour.table.draws import SeatSecrets
 from parlour.table.outcome import Status
 from parlour.table.transcript import Accusation, Resignation

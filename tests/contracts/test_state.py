@@ -13,8 +13,8 @@ def test_terms_that_the_referee_would_refuse_have_no_opening(table):
     first, second, third = terms.seats
     too_few = replace(terms, seats=(first, second))
     copied = replace(terms, seats=(first, second, third._replace(key=first.key)))
-    assert refusal_of(State.opening, too_few) == ("WrongSeatCount", (2,))
-    assert refusal_of(State.opening, copied)[0] == "KeyUsedTwice"
+    assert refusal_of(State.initial, too_few) == ("WrongSeatCount", (2,))
+    assert refusal_of(State.initial, copied)[0] == "KeyUsedTwice"
 
 
 def test_nothing_opens_before_it_is_sealed(table):

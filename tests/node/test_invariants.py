@@ -34,7 +34,7 @@ from parlour.table.crypto import keccak
 from parlour.table.draws import SeatSecrets
 from parlour.table.outcome import Status
 from parlour.table.signed_record import verify
-from parlour.table.terms import Seat, Terms, Venue
+from parlour.table.terms import SeatTerms, Terms, Venue
 from tests.support.conspiracy import Conspiracy
 from tools.anvil import Anvil
 
@@ -65,7 +65,7 @@ class OneHonestSeat(RuleBasedStateMachine):
         self.honest = honest = rng.randrange(game.players)
         secrets = {seat: SeatSecrets(rng.randbytes(32)) for seat in range(game.seats)}
         seats = tuple(
-            Seat(WALLETS[seat].address, each.key.address, each.commitment(0))
+            SeatTerms(WALLETS[seat].address, each.key.address, each.commitment(0))
             for seat, each in secrets.items()
         )
         venue = Venue(31337, self.addresses["Referee"], self.addresses[game.title])

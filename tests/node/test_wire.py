@@ -17,7 +17,7 @@ from parlour.node.net.wire import MAX_CHAT, MAX_MESSAGE_BYTES, greeting_message
 from parlour.node.node import Node
 from parlour.node.setup import Player
 from parlour.table.draws import SeatSecrets
-from parlour.table.terms import Seat
+from parlour.table.terms import SeatTerms
 from tests.support.console import TIMEOUT
 from tests.support.rogue import eventually
 
@@ -31,7 +31,7 @@ class Caller:
     def greet(self, name="Eve", signer=None):
         key = self.secrets.key
         signature = (signer or key).sign(greeting_message(self.invite.code, self.challenge))
-        seat = Seat(key.address, key.address, self.secrets.commitment(0))
+        seat = SeatTerms(key.address, key.address, self.secrets.commitment(0))
         self.send({"type": "hello", "name": name, **seat.to_json(), "signature": signature.hex()})
         return self
 

@@ -3,10 +3,10 @@
 from contextlib import suppress
 from copy import deepcopy
 
-from parlour.chain.referee import Call, Calls
 from parlour.errors import ParlourError, Refusal
 from parlour.games.rules import Need
 from parlour.table import messages
+from parlour.table.calls import Call, Calls
 from parlour.table.draws import seal
 from parlour.table.transcript import Accusation, Claim, Resignation, Step, Transcript
 

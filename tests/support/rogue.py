@@ -11,15 +11,16 @@ from dataclasses import replace
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.server import serve
 
-from parlour.chain.referee import Calls, Referee
+from parlour.chain.referee import Referee
 from parlour.errors import ParlourError
 from parlour.games import GAMES
 from parlour.games.rules import Need
 from parlour.node.net.invite import Invite
 from parlour.node.net.wire import VERSION
 from parlour.table import messages
+from parlour.table.calls import Calls
 from parlour.table.draws import SeatSecrets, seal
-from parlour.table.terms import Seat, Terms
+from parlour.table.terms import SeatTerms, Terms
 from parlour.table.transcript import Transcript
 from tests.support.console import TIMEOUT
 from tests.support.tables import CLOCK
@@ -78,7 +79,9 @@ class Rogue:
         """Fair terms, once every other seat has called."""
         while len(self._callers) < self.game.seats - 1:
             self.hear()
-        own = Seat(self.ledger.wallet.address, self.secrets.key.address, self.secrets.commitment(0))
+        own = SeatTerms(
+            self.ledger.wallet.address, self.secrets.key.address, self.secrets.commitment(0)
+        )
         seats = (*self._callers[: self.seat], own, *self._callers[self.seat :])
         expiry, salt = self.ledger.now() + 100 * CLOCK, secrets.token_bytes(32)
         return Terms(type(self.game), self.venue, self.game.numbers, CLOCK, expiry, salt, seats)
@@ -109,7 +112,7 @@ class Rogue:
     def hear(self, relay=True):
         socket, message = self._inbox.get(timeout=TIMEOUT)
         if message["type"] == "hello":
-            self._let_in(socket, Seat.from_json(message))
+            self._let_in(socket, SeatTerms.from_json(message))
         elif message["type"] == "refused":
             self.refusals.append(message["reason"])
         elif (news := messages.apply(self.transcript, message)) and relay:

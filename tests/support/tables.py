@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 
-from parlour.chain.referee import Call, Calls, Referee, pack_steps, state_argument, terms_argument
+from parlour.chain.referee import Referee
 from parlour.errors import Refusal
 from parlour.games import GAMES
 from parlour.games.rules import Need
+from parlour.table.calls import Call, Calls, pack_steps, state_argument, terms_argument
 from parlour.table.crypto import keccak
 from parlour.table.draws import SeatSecrets, seal
-from parlour.table.terms import NEVER, Seat, Terms, Venue
+from parlour.table.terms import NEVER, SeatTerms, Terms, Venue
 from parlour.table.transcript import Claim, Resignation, Transcript
 
 CLOCK = 300
@@ -23,7 +24,7 @@ class Puppets:
         self.secrets = [SeatSecrets(keccak(bytes([seat]))) for seat in range(opening.seats)]
         self.hidden = {}
         seats = tuple(
-            Seat(wallet.address, secrets.key.address, secrets.commitment(0))
+            SeatTerms(wallet.address, secrets.key.address, secrets.commitment(0))
             for wallet, secrets in zip(self.wallets, self.secrets, strict=True)
         )
         venue = Venue(

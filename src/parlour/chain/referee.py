@@ -1,30 +1,16 @@
 """The referee contract, in the table protocol's own types."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
 
-from parlour.chain.types import Log, Receipt, Slot, Wallet
+from parlour.chain.types import Log, Receipt, Wallet
+from parlour.table.calls import Call, PostedStep, Slot
 from parlour.table.crypto import SIGNATURE_SIZE
 from parlour.table.outcome import Outcome, Status, seats_in
-from parlour.table.state import State
-from parlour.table.terms import Terms
-from parlour.table.transcript import Accusation, Claim, Resignation, Step, Transcript
+from parlour.table.transcript import Accusation, Claim, Resignation
 
 if TYPE_CHECKING:
     from parlour.chain.contract import Contract
-
-
-class Call(NamedTuple):
-    """A referee transaction, ready to send."""
-
-    function: str
-    arguments: tuple[Any, ...]
-
-
-class PostedStep(NamedTuple):
-    n: int
-    payload: bytes
-    signature: bytes
 
 
 class Recorded(NamedTuple):
@@ -34,45 +20,6 @@ class Recorded(NamedTuple):
     accounts: tuple[bytes, ...]
     game: bytes
     log: Log
-
-
-class Calls:
-    """Builds the transactions that `sender` could send for a table, from its transcript."""
-
-    def __init__(self, transcript: Transcript, sender: bytes, slot: Slot) -> None:
-        self._transcript, self._slot = transcript, slot
-        self._terms = terms_argument(transcript.terms)
-        self._consents = b""
-        if slot.status is Status.UNSEEN:
-            seats = enumerate(transcript.terms.seats)
-            others = [index for index, seat in seats if seat.account != sender]
-            self._consents = b"".join(transcript.consents[index] for index in others)
-
-    def advance(self, most_steps: int, by_checkpoint: bool = True) -> Call:
-        """Bring the chain toward the latest state."""
-        start, checkpoint = self._slot.n, b""
-        if by_checkpoint and (latest := self._transcript.latest_checkpoint()) > start:
-            start, checkpoint = latest, self._checkpoint(latest)
-        state = state_argument(self._transcript.state(start))
-        steps = pack_steps(self._transcript.steps[start : start + most_steps])
-        if self._slot.status is Status.RUNNING and not checkpoint:
-            return Call("proceed", (self._transcript.terms.id, state, steps))
-        return Call("advance", (self._terms, self._consents, state, checkpoint, steps))
-
-    def finish(self) -> Call:
-        head = self._transcript.head
-        arguments = (state_argument(head), self._checkpoint(head.n))
-        return Call("finish", (self._terms, self._consents, *arguments))
-
-    def time_out(self) -> Call:
-        return Call("timeOut", (self._terms, state_argument(self._transcript.state(self._slot.n))))
-
-    def forfeit(self, proof: Accusation | Resignation) -> Call:
-        function = "accuse" if isinstance(proof, Accusation) else "resign"
-        return Call(function, (self._terms, self._consents, *proof))
-
-    def _checkpoint(self, n: int) -> bytes:
-        return join_signatures(self._transcript.steps[n - 1].signatures)
 
 
 class Referee:
@@ -113,24 +60,3 @@ class Referee:
     def _logs(self, event: str, table: bytes | None, first: int, last: int) -> list[Log]:
         topics = [self.contract.topic(event), *([table] if table else [])]
         return self.chain.logs(self.contract.address, topics, first, last)
-
-
-def terms_argument(terms: Terms) -> tuple[Any, ...]:
-    return (terms.venue.rules, terms.options, terms.clock, terms.expiry, terms.salt, terms.seats)
-
-
-def state_argument(state: State) -> tuple[Any, ...]:
-    terms, keys = state.terms, [seat.key for seat in state.terms.seats]
-    fields = (state.n, state.revealed, terms.clock, terms.venue.rules)
-    lists = (keys, state.commitments, state.seals, state.game.encode())
-    return (*fields, state.pool, state.history, *lists)
-
-
-def pack_steps(steps: Sequence[Step]) -> bytes:
-    return b"".join(
-        bytes([len(step.payload)]) + step.payload + step.signatures[step.seat] for step in steps
-    )
-
-
-def join_signatures(signatures: Mapping[int, bytes]) -> bytes:
-    return b"".join(signatures[seat] for seat in sorted(signatures))

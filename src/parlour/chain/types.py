@@ -2,7 +2,6 @@
 
 from typing import Any, NamedTuple, Protocol
 
-from parlour.table.outcome import Outcome, Status
 from parlour.table.terms import Terms
 
 
@@ -23,23 +22,6 @@ class Receipt(NamedTuple):
 class Block(NamedTuple):
     number: int
     time: int
-
-
-class Slot(NamedTuple):
-    """What the referee stores for a table."""
-
-    status: Status
-    winners: tuple[int, ...]
-    forfeiter: int
-    n: int
-    deadline: int
-    digest: bytes
-
-    @property
-    def outcome(self) -> Outcome | None:
-        if self.status <= Status.RUNNING:
-            return None
-        return Outcome(self.status, self.winners, self.forfeiter)
 
 
 class Wallet(Protocol):

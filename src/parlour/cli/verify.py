@@ -62,7 +62,9 @@ def _account(record: Record, transcript: Transcript) -> Iterator[str]:
     yield f"Verified {listed([counted(count, noun) for noun, count in counts.items()], 'and')}."
     if not transcript.has_all_consents:
         yield "The record lacks a consent, but the referee had every account's."
-    if hidden := [str(seat) for seat in range(len(head.seals)) if seat not in transcript.openings]:
+    if hidden := [
+        str(seat) for seat, sealed in enumerate(head.seals) if sealed not in transcript.openings
+    ]:
         yield f"Seat {listed(hidden, 'and')} kept its secret, so its answers are only claims."
     if record.ended:
         yield f"Seat {record.ended.by} forfeited: {record.ended.how}."

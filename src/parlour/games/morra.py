@@ -25,6 +25,9 @@ class Morra(SecretRules):
         self.need = Need.SEAL
         self._fingers = [0, 0]
 
+    def most_decisions(self) -> int:
+        return 2
+
     def legal(self) -> list[str]:
         return ["show"] if self.need is Need.SEAL else []
 

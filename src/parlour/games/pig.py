@@ -1,10 +1,12 @@
 """Two-dice Pig."""
 
+import math
 import struct
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass
 from functools import cache
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
 
 from parlour.errors import Refusal
 from parlour.games.options import MAX_GOAL, MAX_PLAYERS, Option
@@ -79,6 +81,15 @@ class Pig(Rules):
         self._turn_total = 0
         self._must_roll = False
         self._last_roll: Roll | None = None
+
+    def copy(self) -> Self:
+        other = copy(self)
+        other._banked = self._banked.copy()
+        return other
+
+    def most_decisions(self) -> int:
+        # Two ones wipe a score once in 36 rolls, so the length grows exponentially with the goal.
+        return 4 * self.players + int(72 * self.players * math.expm1(self._goal / 120))
 
     def legal(self) -> list[str]:
         if self.need is not MOVE_DUE:

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from copy import deepcopy
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
@@ -93,6 +94,10 @@ class Rules(ABC):
     OPTIONS: ClassVar[tuple[Option, ...]] = ()
     VERBS: ClassVar[tuple[Verb, ...]]
     POINTS_PER_SCORE: ClassVar[int] = 1
+    LEAVE: ClassVar[str | None] = None
+    """The move by which a player goes, in a game of rounds that has no end of its own."""
+    SHARED_OPTIONS: ClassVar[Mapping[str, object]] = {}
+    """What a table must be set to if its seats may be on several nodes."""
 
     players = 2
     _parsed: ClassVar[dict[str, bytes]]
@@ -101,7 +106,7 @@ class Rules(ABC):
         cls._parsed = {}
 
     def __init__(self, numbers: Sequence[int]) -> None:
-        """The opening position for options as the contracts take them; see also `start`."""
+        """The first position for options as the contracts take them; see also `start`."""
         self._check_numbers(numbers)
         self.numbers = tuple(numbers)
         self.need = Need.MOVE
@@ -110,7 +115,7 @@ class Rules(ABC):
 
     @classmethod
     def start(cls, options: Mapping[str, object] | None = None) -> Self:
-        """The opening position for named options."""
+        """The first position for named options."""
         options = options or {}
         names = cls.option_names()
         for name in options:
@@ -197,6 +202,31 @@ class Rules(ABC):
         """The same bytes as the Solidity twin holds."""
         winner_bits = sum(1 << seat for seat in self.winners)
         return bytes([self.need, self.seat, winner_bits]) + self._encode()
+
+    def copy(self) -> Self:
+        """The same position, to be played on apart. Override it only to be quicker."""
+        return deepcopy(self)
+
+    @property
+    def seated(self) -> tuple[int, ...]:
+        """The players who are still in. Any at the end of a game play on at another table."""
+        return () if self.need is Need.OVER else tuple(range(self.players))
+
+    @property
+    def rounds_played(self) -> int:
+        return 0
+
+    def has_played(self, rounds: int) -> bool:
+        """Whether a player who came for so many rounds should `LEAVE` now."""
+        return False
+
+    def next_options(self, seats: Sequence[int]) -> dict[str, object]:
+        """The options of the table at which these `seated` players play on."""
+        return self.options
+
+    def most_decisions(self) -> int:
+        """How many decisions a very long game takes, all seats together. It prices a dispute."""
+        return 200
 
     def moves(self) -> list[str]:
         """See `View.moves`. Override this if any move takes arguments."""

@@ -5,8 +5,8 @@ import time
 from contextlib import suppress
 
 from parlour.chain.errors import Reverted
-from parlour.chain.referee import Call, Calls, PostedStep, Referee
-from parlour.chain.types import Block, Slot, Wallet
+from parlour.chain.referee import Referee
+from parlour.chain.types import Block, Wallet
 from parlour.errors import ParlourError, Refusal
 from parlour.games.rules import Need
 from parlour.node.feed import Notice
@@ -14,6 +14,7 @@ from parlour.node.recorded import rival_branch
 from parlour.node.setup import Mode
 from parlour.node.table import Table
 from parlour.table import messages
+from parlour.table.calls import Call, Calls, PostedStep, Slot
 from parlour.table.outcome import Outcome, Status
 from parlour.table.transcript import Accusation, OutOfOrder
 

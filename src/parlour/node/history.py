@@ -32,7 +32,7 @@ class History:
             case "on_chain":
                 self.on_chain = True
             case "cut":
-                self.transcript.cut(entry["n"])
+                self.transcript = self.transcript.cut(entry["n"])
             case "receipt":
                 transaction = bytes_field(entry, "transaction")
                 self.receipts.append(Receipt(transaction, entry["block"], entry["gas"]))

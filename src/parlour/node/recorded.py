@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from parlour.chain.networks import require_chain
-from parlour.chain.referee import PostedStep
-from parlour.chain.types import Slot
 from parlour.errors import ParlourError, Refusal
 from parlour.games.record import Forfeit
 from parlour.node.ledger import Ledger
+from parlour.table.calls import PostedStep, Slot
 from parlour.table.outcome import Outcome, Status
 from parlour.table.terms import Terms
 from parlour.table.transcript import Transcript

@@ -12,14 +12,14 @@ from parlour.node.setup import DEALER, Mode, Player, Setup, checked_name, unique
 from parlour.node.table import Table
 from parlour.table.crypto import Key, keccak
 from parlour.table.draws import SeatSecrets
-from parlour.table.terms import Seat, Terms, Venue
+from parlour.table.terms import SeatTerms, Terms, Venue
 
 DEFAULT_CLOCK = 300
 
 
 class Occupant(NamedTuple):
     player: Player
-    seat: Seat
+    seat: SeatTerms
     seed: bytes | None = None
     """None for a seat on another node."""
 
@@ -47,12 +47,12 @@ class Seating:
             account = self._ledger.wallet.address
         else:
             account = _guest_key(self._ledger, name).address
-        seat = Seat(account, secrets.key.address, secrets.commitment(0))
+        seat = SeatTerms(account, secrets.key.address, secrets.commitment(0))
         occupant = Occupant(player._replace(name=name), seat, secrets.seed)
         self._add(len(self.occupants) if index is None else index, occupant)
         return occupant
 
-    def add_remote(self, name: str, seat: Seat, index: int) -> None:
+    def add_remote(self, name: str, seat: SeatTerms, index: int) -> None:
         self._add(index, Occupant(Player(unique_name(checked_name(name), self.names)), seat))
 
     def add_dealers(self, game: Rules) -> None:

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from parlour.chain.referee import PostedStep
 from parlour.chain.types import Receipt
 from parlour.errors import ParlourError
 from parlour.files import StorageError
@@ -17,10 +16,11 @@ from parlour.node.journal import Journal
 from parlour.node.results import save_result
 from parlour.node.setup import Mode
 from parlour.table import messages
+from parlour.table.calls import PostedStep
 from parlour.table.draws import SeatSecrets, seal
 from parlour.table.messages import Message
 from parlour.table.outcome import Outcome, Status
-from parlour.table.transcript import Resignation
+from parlour.table.transcript import Resignation, Transcript
 
 
 class NotYourTurn(ParlourError):
@@ -34,7 +34,6 @@ class Table:
         """With `defer_saving`, for a table that talks to nobody, the journal waits for `save`."""
         self.journal, self.setup, self.terms = journal, journal.setup, journal.setup.terms
         self.history = History(self.setup, journal.past)
-        self.transcript = self.history.transcript
         self.lock = threading.RLock()
         self.feed: list[Event] = []
         self.listeners: list[Callable[[], None]] = []
@@ -50,6 +49,10 @@ class Table:
         self._outgoing: list[Message] = []
         self._told = 0
         self._tell_steps()
+
+    @property
+    def transcript(self) -> Transcript:
+        return self.history.transcript
 
     @property
     def outcome(self) -> Outcome | None:
@@ -219,7 +222,7 @@ class Table:
             self._step(payload)
         if self.is_decided:
             # A secret has no more value, and the record needs it.
-            for seat in self.journal.hidden.keys() - self.transcript.openings.keys():
+            for seat in self.journal.hidden:
                 if self._is_sealed(seat):
                     self._add(messages.opening(seat, self._opening(seat)), ours=True)
             if self.setup.mode is Mode.OFFLINE and not self.outcome:

@@ -33,6 +33,10 @@ class SeatSecrets:
         self.key = Key(keccak(seed, b"key"))
         self.salt = keccak(seed, b"salt")
 
+    def salt_of(self, number: int) -> bytes:
+        """For the seat's seal of this number, from 0. Opening one must not unsalt the next."""
+        return keccak(self.seed, b"salt", number.to_bytes(4)) if number else self.salt
+
     def commitment(self, draw: int) -> bytes:
         return commitment(self.key.address, self._secret(draw))
 

@@ -71,7 +71,7 @@ def everything(transcript: Transcript, after: int = 0) -> Iterator[Message]:
     """The whole transcript, without the steps up to `after`."""
     yield from (consent(*signed) for signed in sorted(transcript.consents.items()))
     yield from map(step, transcript.steps[after:])
-    yield from (opening(*shown) for shown in sorted(transcript.openings.items()))
+    yield from (opening(*shown) for shown in sorted(transcript.openings.values()))
     yield from map(forfeit, transcript.forfeits.values())
 
 

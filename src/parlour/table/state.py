@@ -1,6 +1,5 @@
 """How one state of a table leads to the next: the twin of `Steps.sol`."""
 
-from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -58,7 +57,7 @@ class State:
     """The draw that the latest step completed, if any."""
 
     @classmethod
-    def opening(cls, terms: Terms) -> Self:
+    def initial(cls, terms: Terms) -> Self:
         game = terms.game(terms.options)
         if game.seats != len(terms.seats):
             raise WrongSeatCount(len(terms.seats))
@@ -101,7 +100,7 @@ class State:
             self._expect(len(payload) == 64)
             return state._reveal(payload[:32], payload[32:])
 
-        game, seat = deepcopy(self.game), self.due_seat
+        game, seat = self.game.copy(), self.due_seat
         seals = self.seals
         if isinstance(game, SecretRules) and self.need is Need.SEAL:
             self._expect(len(payload) == 32)
@@ -129,7 +128,7 @@ class State:
         if seat + 1 < len(self.commitments):
             return replace(state, revealed=seat + 1, pool=pool)
 
-        game = deepcopy(self.game)
+        game = self.game.copy()
         joint = keccak(self.terms.id, word(self.n - 1), pool)
         draw = Draw(joint, tuple(draw_outcomes(game, joint)))
         return replace(state, game=game, draws=self.draws + 1, revealed=0, pool=ZERO, draw=draw)

@@ -21,7 +21,7 @@ _TYPES = {
 }
 
 
-class Seat(NamedTuple):
+class SeatTerms(NamedTuple):
     account: bytes
     key: bytes
     commitment: bytes
@@ -56,7 +56,7 @@ class Terms:
     clock: int
     expiry: int
     salt: bytes
-    seats: tuple[Seat, ...]
+    seats: tuple[SeatTerms, ...]
 
     @cached_property
     def id(self) -> bytes:
@@ -112,7 +112,7 @@ class Terms:
             clock=number_field(data, "clock", 32),
             expiry=number_field(data, "expiry", 40),
             salt=bytes_field(data, "salt", 32),
-            seats=tuple(map(Seat.from_json, list_field(data, "seats"))),
+            seats=tuple(map(SeatTerms.from_json, list_field(data, "seats"))),
         )
 
     def _signed_fields(self) -> dict[str, Any]:

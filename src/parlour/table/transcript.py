@@ -1,15 +1,16 @@
 """Everything signed at a table, each piece checked as it is added."""
 
 from collections.abc import Mapping
+from copy import copy
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from parlour.errors import ParlourError, Refusal
 from parlour.games.match import HIDDEN, OPEN
-from parlour.games.rules import Need, SecretRules
+from parlour.games.rules import Need, Rules, SecretRules
 from parlour.table.crypto import Key, signer
 from parlour.table.draws import seal
-from parlour.table.state import State
+from parlour.table.state import State, WrongSecret
 from parlour.table.terms import Terms
 
 
@@ -48,6 +49,11 @@ class Resignation(NamedTuple):
     signature: bytes
 
 
+class Opening(NamedTuple):
+    seat: int
+    salted_secret: bytes
+
+
 @dataclass(frozen=True)
 class Step:
     before: State
@@ -72,11 +78,13 @@ class Transcript:
         self.terms = terms
         self.consents: dict[int, bytes] = {}
         self.steps: list[Step] = []
-        self.openings: dict[int, bytes] = {}
-        """By seat: the salt and secret that it has shown."""
+        self.openings: dict[bytes, Opening] = {}
+        """By seal. A seat may seal many times."""
         self.forfeits: dict[tuple[type, int], Accusation | Resignation] = {}
         """By kind and seat. The referee takes whichever reaches it first."""
-        self._opening_state = State.opening(terms)
+        self.checks_signatures = True
+        """Off only while a node reads its own journal, where it checked them on the way in."""
+        self._initial = State.initial(terms)
 
     @property
     def head(self) -> State:
@@ -91,7 +99,7 @@ class Transcript:
         return len(self.consents) == len(self.terms.seats)
 
     def state(self, n: int) -> State:
-        return self.steps[n - 1].state if n else self._opening_state
+        return self.steps[n - 1].state if n else self._initial
 
     def is_checkpoint(self, n: int) -> bool:
         """Whether all seats signed state `n`. Their consents stand for state 0."""
@@ -102,7 +110,8 @@ class Transcript:
 
     def add_consent(self, seat: int, signature: bytes) -> bool:
         self._require_seat(seat)
-        if signer(self.terms.id, signature) != self.terms.seats[seat].account:
+        account = self.terms.seats[seat].account
+        if self.checks_signatures and signer(self.terms.id, signature) != account:
             raise NoConsent(seat)
         is_new = seat not in self.consents
         self.consents.setdefault(seat, signature)
@@ -141,15 +150,21 @@ class Transcript:
         """Sign the latest state for each of these seats that has not."""
         signatures = self.steps[-1].signatures
         missing = keys.keys() - signatures.keys()
-        signatures.update({seat: keys[seat].sign(self._message(self.head)) for seat in missing})
+        for seat in missing:
+            signatures[seat] = keys[seat].sign(self._message(self.head))
         return bool(missing)
 
     def add_opening(self, seat: int, opening: bytes) -> bool:
         self._require_seat(seat)
-        self.head.unseal(seat, opening)
-        is_new = seat not in self.openings
-        self.openings[seat] = opening
+        sealed = seal(self.terms.id, seat, opening)
+        if sealed not in self.seals_of(seat):
+            raise WrongSecret(seat)
+        is_new = sealed not in self.openings
+        self.openings[sealed] = Opening(seat, opening)
         return is_new
+
+    def seals_of(self, seat: int) -> list[bytes]:
+        return [s.payload for s in self.steps if s.before.need is Need.SEAL and s.seat == seat]
 
     def add_accusation(self, accusation: Accusation) -> bool:
         seat, n, first, second = accusation
@@ -163,32 +178,48 @@ class Transcript:
         self._require_key(resignation.seat, self.terms.resignation_message(), resignation.signature)
         return self._add_forfeit(resignation)
 
-    def cut(self, n: int) -> None:
-        """Forget the steps after `n`, and the openings of what they sealed."""
-        del self.steps[n:]
-        for seat, opening in list(self.openings.items()):
-            if seal(self.terms.id, seat, opening) not in self.head.seals:
-                del self.openings[seat]
+    def cut(self, n: int) -> "Transcript":
+        """A copy without the steps after `n`, or the openings of what they sealed."""
+        other = copy(self)
+        other.steps, other.forfeits = self.steps[:n], dict(self.forfeits)
+        other.openings = {
+            sealed: opening
+            for sealed, opening in self.openings.items()
+            if sealed in other.seals_of(opening.seat)
+        }
+        return other
+
+    def secrets(self) -> dict[bytes, bytes]:
+        """By seal, each opened secret that is legal and gives the answers made under that seal."""
+        # An opening step may clear the game for another round, so the audit is of the game before.
+        audited: dict[bytes, Rules] = {}
+        closed: set[bytes] = set()
+        for step in self.steps if self.openings else ():
+            if step.before.need is Need.OPEN:
+                closed.add(step.before.seals[step.seat])
+            audited |= dict.fromkeys(set(step.state.seals) - closed, step.state.game)
+        return {
+            sealed: salted[32:]
+            for sealed, (seat, salted) in self.openings.items()
+            if isinstance(game := audited[sealed], SecretRules)
+            and game.is_truthful(seat, salted[32:])
+        }
 
     def moves(self) -> list[tuple[int, str]]:
         """The game as its record tells it: each move's words, after the `n` of its step."""
-        game = self.head.game
-        # A secret that does not give its holder's answers cannot stand in for them.
-        secrets = {
-            seat: opening[32:]
-            for seat, opening in self.openings.items()
-            if isinstance(game, SecretRules) and game.is_truthful(seat, opening[32:])
-        }
+        secrets = self.secrets()
         return [
             (step.state.n, words)
             for step in self.steps
-            for words in _words(step, secrets.get(step.seat))
+            for words in _words(
+                step, secrets.get(step.state.seals[step.seat]) if step.state.seals else None
+            )
         ]
 
     def _append(self, step: Step) -> None:
         self.steps.append(step)
         if step.before.need is Need.OPEN:
-            self.openings[step.seat] = step.payload
+            self.openings[step.before.seals[step.seat]] = Opening(step.seat, step.payload)
 
     def _message(self, state: State) -> bytes:
         return self.terms.state_message(state.n, state.hash)
@@ -197,6 +228,8 @@ class Transcript:
         return self.forfeits.setdefault((type(forfeit), forfeit.seat), forfeit) is forfeit
 
     def _check_signatures(self, state: State, signatures: Mapping[int, bytes]) -> None:
+        if not self.checks_signatures:
+            return
         message = self._message(state)
         for seat, signature in signatures.items():
             self._require_key(seat, message, signature)

@@ -1,9 +1,10 @@
 """The order of play. Every answer is only a claim, until the winner opens their fleet."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass
 from itertools import compress
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from parlour.errors import Refusal
 from parlour.games.battleship import fleet
@@ -69,6 +70,11 @@ class Battleship(SecretRules):
         self._grids = (Grid(), Grid())
         self._target = 0
         self._last_shot: tuple[int, int, int] | None = None
+
+    def copy(self) -> Self:
+        other, (first, second) = copy(self), self._grids
+        other._grids = (first.copy(), second.copy())
+        return other
 
     def legal(self) -> list[str]:
         if self.need is CHANCE_DUE:

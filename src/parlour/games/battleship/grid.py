@@ -1,6 +1,8 @@
 """What one seat has claimed about the shots at its own grid."""
 
+from copy import copy
 from dataclasses import dataclass
+from typing import Self
 
 from parlour.errors import Refusal
 from parlour.games.battleship.fleet import SHIP_SQUARES, SHIPS, SQUARE_NAMES, ships_by_square
@@ -48,6 +50,12 @@ class Grid:
         self.hits: list[int] = []
         self._misses: list[int] = []
         self._sunk_by_hit = [0] * len(SHIPS)
+
+    def copy(self) -> Self:
+        other = copy(self)
+        other.is_unfired, other.hits = self.is_unfired.copy(), self.hits.copy()
+        other._misses, other._sunk_by_hit = self._misses.copy(), self._sunk_by_hit.copy()
+        return other
 
     def fire(self, square: int) -> None:
         if square >= len(SQUARE_NAMES):

@@ -1,5 +1,8 @@
 """Cards, hands and the shoe. A card is 4 * rank + suit, both counted from 0."""
 
+from copy import copy
+from typing import Self
+
 from parlour.errors import Refusal
 from parlour.games.rules import Randomness
 
@@ -43,6 +46,11 @@ class Hand:
         for card in cards:
             self.add(card)
 
+    def copy(self) -> Self:
+        other = copy(self)
+        other.cards = self.cards.copy()
+        return other
+
     def add(self, card: int) -> None:
         self.cards.append(card)
         self.hard_total = hard = self.hard_total + VALUES[card]
@@ -65,12 +73,17 @@ class Shoe:
         self._capacity = decks * DECK_SIZE
         self._refill()
 
+    def copy(self) -> Self:
+        other = copy(self)
+        other._drawn = self._drawn.copy()
+        return other
+
     def pick(self, randomness: Randomness) -> int:
         """Pick among all the cards of a full shoe until one is still there."""
         while True:
             place = randomness.randrange(self._capacity)
-            copy, card = place // DECK_SIZE, place % DECK_SIZE
-            if copy >= self._drawn[card]:
+            deck, card = place // DECK_SIZE, place % DECK_SIZE
+            if deck >= self._drawn[card]:
                 return card
 
     def take(self, card: int) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from typing import ClassVar
 
 from parlour.errors import BadOption, Refusal, quoted
 from parlour.games.blackjack.cards import CARD_NAMES, parse_card
@@ -55,6 +56,9 @@ class Blackjack(Round):
         Verb("card", Need.CHANCE, 1, "card AS"),
     )
     POINTS_PER_SCORE = 2
+    LEAVE = "leave"
+    # Seats are fixed for a table's life, so it must close for a leaver to be free.
+    SHARED_OPTIONS: ClassVar[Mapping[str, object]] = {"close_on_leave": True}
 
     @classmethod
     def option_names(cls) -> list[str]:
@@ -68,6 +72,24 @@ class Blackjack(Round):
     @property
     def seats(self) -> int:
         return self.players + 1
+
+    @property
+    def seated(self) -> tuple[int, ...]:
+        return tuple(seat for seat, each in enumerate(self._players) if each.presence is not GONE)
+
+    @property
+    def rounds_played(self) -> int:
+        return self._rounds_paid
+
+    def has_played(self, rounds: int) -> bool:
+        return self._phase is BETS and self._rounds_paid >= rounds
+
+    def next_options(self, seats: Sequence[int]) -> dict[str, object]:
+        return self.options | {"players": len(seats), "chips": [self.scores[at] for at in seats]}
+
+    def most_decisions(self) -> int:
+        # Ten rounds. There is no most, but a player can always leave.
+        return 40 * self.players
 
     def legal(self) -> list[str]:
         if self.need is not MOVE_DUE:

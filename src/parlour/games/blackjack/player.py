@@ -1,7 +1,8 @@
 """One player's stakes and payment. Amounts are in half chips, so that all are whole."""
 
+from copy import copy
 from enum import IntEnum
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
 
 from parlour.errors import Refusal
 from parlour.games.blackjack.cards import VALUES, Hand
@@ -65,6 +66,11 @@ class Player:
         self.balance = self.starting_balance = balance
         self.presence = SEATED
         self._clear()
+
+    def copy(self) -> Self:
+        other = copy(self)
+        other.hands = [hand.copy() for hand in self.hands]
+        return other
 
     @property
     def spare(self) -> int:

@@ -1,8 +1,10 @@
 """The order of a round: whose move or whose card comes next."""
 
 from collections.abc import Sequence
+from copy import copy
 from enum import IntEnum
 from operator import attrgetter
+from typing import Self
 
 from parlour.games.blackjack.cards import Hand, Shoe, pair_odds
 from parlour.games.blackjack.player import GONE, SEATED, Payment, Player
@@ -35,6 +37,12 @@ class Round(Rules):
         self._rounds_paid = 0
         self._last_dealer = Hand()
         self._last_payments: dict[int, Payment] = {}
+
+    def copy(self) -> Self:
+        other = copy(self)
+        other._players = [player.copy() for player in self._players]
+        other._shoe, other._dealer = self._shoe.copy(), self._dealer.copy()
+        return other
 
     def _ask_for_bet(self, first: int) -> None:
         """Ask the first seated player from this one on for a bet, or start the deal."""

@@ -2,7 +2,9 @@
 
 import struct
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass
+from typing import Self
 
 from parlour.errors import Refusal
 from parlour.games.darts.dart import BOARD, Dart, Landing
@@ -45,6 +47,15 @@ class Game(Rules):
         self._tallies = (Score(), Score())
         self._darts_in_hand = 0
         self._last_thrower: int | None = None
+
+    def copy(self) -> Self:
+        other, (first, second) = copy(self), self._tallies
+        other._tallies = (copy(first), copy(second))
+        return other
+
+    def most_decisions(self) -> int:
+        # Each seat scores 20 a throw, which is half the mean.
+        return 4 + self._goal // 10
 
     def legal(self) -> list[str]:
         return ["throw"] if self.need is Need.MOVE else []

@@ -13,5 +13,5 @@ class Score:
         self.turn = []
 
     def add(self, landing: Landing) -> None:
-        self.turn.append(landing)
+        self.turn = [*self.turn, landing]
         self.total += landing.points

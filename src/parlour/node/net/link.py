@@ -24,7 +24,7 @@ from parlour.node.table import Table
 from parlour.table.draws import SeatSecrets
 from parlour.table.fields import BadField, bytes_field, field, to_hex
 from parlour.table.messages import Message
-from parlour.table.terms import Seat
+from parlour.table.terms import SeatTerms
 
 _RETRY_SECONDS = 0.5
 _TRIES_BEFORE_A_TABLE = 6
@@ -33,7 +33,7 @@ _TRIES_BEFORE_A_TABLE = 6
 class Link(Gathering):
     """For a seat whose table exists. `Joiner` is a link that has yet to get its terms."""
 
-    def __init__(self, invite: Invite, name: str, seat: Seat, seed: bytes) -> None:
+    def __init__(self, invite: Invite, name: str, seat: SeatTerms, seed: bytes) -> None:
         super().__init__(invite)
         self._name, self._seat, self._key = name, seat, SeatSecrets(seed).key
         self._wire: Wire | None = None

@@ -14,7 +14,7 @@ from parlour.node.net.wire import Wire
 from parlour.node.node import Node
 from parlour.node.seating import DEFAULT_CLOCK, Seating
 from parlour.node.setup import Mode, Player, start_game
-from parlour.table.terms import NEVER, Seat
+from parlour.table.terms import NEVER, SeatTerms
 
 
 class Vacancy(NamedTuple):
@@ -70,7 +70,7 @@ class Lobby(Room):
             self._changed()
             return index
 
-    def _admit(self, wire: Wire, caller: Caller, name: str, seat: Seat) -> None:
+    def _admit(self, wire: Wire, caller: Caller, name: str, seat: SeatTerms) -> None:
         if self.table:
             return super()._admit(wire, caller, name, seat)
         known = (index for index, each in self._seating.occupants.items() if each.seat == seat)

@@ -23,7 +23,7 @@ from parlour.node.table import Table
 from parlour.table import fields
 from parlour.table.crypto import signer
 from parlour.table.messages import Message
-from parlour.table.terms import Seat
+from parlour.table.terms import SeatTerms
 
 
 @dataclass
@@ -88,7 +88,7 @@ class Room(Gathering):
 
     def _greet(self, wire: Wire, caller: Caller, hello: Message) -> None:
         try:
-            seat = Seat.from_json(hello)
+            seat = SeatTerms.from_json(hello)
             signature = fields.bytes_field(hello, "signature")
             if signer(greeting_message(self.invite.code, caller.challenge), signature) != seat.key:
                 raise ParlourError("The greeting is not signed with its table key.")
@@ -97,7 +97,7 @@ class Room(Gathering):
         except ParlourError as error:
             raise Unwelcome(str(error)) from None
 
-    def _admit(self, wire: Wire, caller: Caller, name: str, seat: Seat) -> None:
+    def _admit(self, wire: Wire, caller: Caller, name: str, seat: SeatTerms) -> None:
         """Let a seat of the table back in."""
         if self.table is None or seat not in self.table.terms.seats:
             raise ParlourError("The table is full.")

@@ -7,7 +7,7 @@ from parlour.games.rules import Rules
 from parlour.node.ledger import Ledger
 from parlour.node.net.invite import Invite
 from parlour.table.state import State
-from parlour.table.terms import Seat, Terms
+from parlour.table.terms import SeatTerms, Terms
 
 MIN_CLOCK = 120
 MAX_CLOCK = 6 * 3600
@@ -20,7 +20,7 @@ class UnfairTerms(ParlourError):
         super().__init__(f"Refused to sign the host's terms: {cause}")
 
 
-def vet(terms: Terms, invite: Invite, ledger: Ledger, seat: Seat) -> tuple[Rules, int]:
+def vet(terms: Terms, invite: Invite, ledger: Ledger, seat: SeatTerms) -> tuple[Rules, int]:
     """The opening position and our seat's number, if these terms are safe to sign."""
     if (terms.venue.chain_id, terms.venue.referee) != (invite.chain_id, invite.referee):
         raise UnfairTerms("they name another chain or referee than the invite.")
@@ -30,7 +30,7 @@ def vet(terms: Terms, invite: Invite, ledger: Ledger, seat: Seat) -> tuple[Rules
         raise UnfairTerms("the table expires too soon or too late.")
     try:
         ledger.referee(terms)
-        game = State.opening(terms).game
+        game = State.initial(terms).game
     except ParlourError as error:
         raise UnfairTerms(str(error)) from None
     if seat not in terms.seats[: game.players]:

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import BaseModel
 
-from parlour.games.rules import SecretRules
 from parlour.node.hints import allows_hints
 from parlour.node.table import Table
 from parlour.table.fields import to_hex
@@ -134,13 +133,8 @@ def ending(table: Table) -> Ending | None:
 
 def _opened(table: Table) -> dict[int, bytes]:
     """A cheat's secret may be bytes that no view can show."""
-    game = table.transcript.head.game
-    secrets = {seat: opening[32:] for seat, opening in table.transcript.openings.items()}
-    return {
-        seat: secret
-        for seat, secret in secrets.items()
-        if isinstance(game, SecretRules) and game.is_truthful(seat, secret)
-    }
+    secrets, seals = table.transcript.secrets(), table.transcript.head.seals
+    return {seat: secrets[sealed] for seat, sealed in enumerate(seals) if sealed in secrets}
 
 
 def _status(live: "LiveTable") -> Status:

@@ -1,0 +1,23 @@
+"""Every state of a table holds a copy of the game, which later steps must never reach."""
+
+import pickle
+import random
+
+import pytest
+
+from parlour.bots import make_bot
+from parlour.games import GAMES
+from parlour.games.match import Match
+from parlour.games.rules import Need
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_copy_is_the_same_position_and_stays_it(name):
+    rng, match = random.Random(1), Match(GAMES[name].start())
+    game, bot, copies = match.game, make_bot(GAMES[name], "random", rng), []
+    while game.need is not Need.OVER and len(copies) < 400:
+        copies.append((game.copy(), pickle.loads(pickle.dumps(game))))
+        is_chance = game.need is Need.CHANCE
+        match.play(game.words(game.outcome(rng)) if is_chance else bot(match.view(game.seat)))
+    for copy, frozen in copies:
+        assert (copy.encode(), copy.view(0)) == (frozen.encode(), frozen.view(0))
