@@ -1,10 +1,11 @@
 """A game as its players and its record see it: move words, with the secrets known."""
 
 from collections.abc import Sequence
+from random import Random
 from typing import Protocol, cast
 
 from parlour.errors import MalformedMove
-from parlour.games.rules import Need, Rules, SecretRules, View
+from parlour.games.rules import CHANCE_DUE, Need, Rules, SecretRules, View
 
 HIDDEN = "hidden"
 """Stands for a secret that was never shown. Its holder's answers are then moves of their own."""
@@ -32,20 +33,44 @@ class Judge(Protocol):
 class Match:
     """Plays move words, answering and opening for every seat whose secret it was told."""
 
-    def __init__(self, game: Rules, judge: Judge | None = None) -> None:
-        """A `judge` rules first on everything; `game` then follows, to give answers and views."""
+    def __init__(
+        self, game: Rules, judge: Judge | None = None, *, seed: int | str | None = None
+    ) -> None:
+        """With a `seed` it draws every chance outcome itself, so a decision is always next.
+
+        A `judge` rules first on everything; `game` then follows, to give answers and views.
+        """
         self.game = game
         # Only a game with secrets ever needs a seal or an opening.
         self._judges = [*([judge] if judge else []), cast(Judge, game)]
         self.judge = self._judges[0]
         self._secrets: dict[int, bytes] = {}
+        self._has_secrets = isinstance(game, SecretRules)
+        self._chance = None if seed is None else Random(seed)
+        self._go_on()
 
     def play(self, text: str) -> None:
         """Apply a move or a chance outcome, or raise and change nothing."""
-        if isinstance(self.game, SecretRules):
-            self._play_with_secrets(self.game, text)
+        if self._has_secrets:
+            self._play_with_secrets(cast(SecretRules, self.game), text)
         else:
             self._play(self.game.parse(text))
+        self._go_on()
+
+    def copy(self, *, seed: int | str | None = None) -> "Match":
+        """The same match, secrets and all, to be played on apart and without its judge.
+
+        It has the same luck to come, unless it is given a `seed` of its own.
+        """
+        other = Match(self.game.copy())
+        other._secrets = self._secrets.copy()
+        if seed is not None:
+            other._chance = Random(seed)
+        elif self._chance:
+            other._chance = Random.__new__(Random)
+            other._chance.setstate(self._chance.getstate())
+        other._go_on()
+        return other
 
     def view(self, seat: int | None = None) -> View:
         return self.game.view(seat, None if seat is None else self._secrets.get(seat))
@@ -53,7 +78,10 @@ class Match:
     def _play_with_secrets(self, game: SecretRules, text: str) -> None:
         words = text.lower().split()
         if words == [game.VERBS[game.secret_verb()].word, HIDDEN]:
+            seat = game.seat
             self._seal()
+            # An earlier round's secret must not answer for this one.
+            self._secrets.pop(seat, None)
         elif words[:1] == [OPEN] and game.need is Need.OPEN:
             self._open(_secret_from_hex("".join(words[1:])))
         elif (action := game.parse(text))[0] == game.secret_verb():
@@ -63,11 +91,21 @@ class Match:
             self._secrets[seat] = action[1:]
         else:
             self._play(action)
-        while game.need in (Need.ANSWER, Need.OPEN) and game.seat in self._secrets:
-            if game.need is Need.ANSWER:
-                self._play(game.answer(self._secrets[game.seat]))
-            else:
+
+    def _go_on(self) -> None:
+        """Take every step that is nobody's decision, as far as the seed and the secrets allow."""
+        game, chance = self.game, self._chance
+        while True:
+            if chance and game.need is CHANCE_DUE:
+                self._play(game.outcome(chance))
+            elif game.seat not in self._secrets:
+                return
+            elif game.need is Need.ANSWER:
+                self._play(cast(SecretRules, game).answer(self._secrets[game.seat]))
+            elif game.need is Need.OPEN:
                 self._open(self._secrets[game.seat])
+            else:
+                return
 
     def _play(self, action: bytes) -> None:
         for judge in self._judges:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from parlour.errors import Refusal
-from parlour.games.rules import MalformedAction, Need, Randomness, SecretRules, Verb, whole_number
+from parlour.games.rules import MalformedAction, Need, Randomness, SecretRules, Verb
 
 
 class NoSuchFingers(Refusal):
@@ -67,12 +67,3 @@ class Morra(SecretRules):
 
     def _encode(self) -> bytes:
         return bytes(self._fingers)
-
-    @classmethod
-    def _parse_arguments(cls, verb: int, arguments: list[str]) -> bytes:
-        (fingers,) = arguments
-        return bytes([whole_number(fingers)])
-
-    @classmethod
-    def _argument_words(cls, verb: int, arguments: bytes) -> str:
-        return str(arguments[0])

@@ -18,7 +18,6 @@ from parlour.games.rules import (
     Rules,
     Verb,
     View,
-    whole_number,
 )
 
 ROLL, HOLD, DICE = range(3)
@@ -146,12 +145,3 @@ class Pig(Rules):
     def _encode(self) -> bytes:
         fields = (self._goal, self._must_roll, self._turn_total, *self._banked)
         return struct.pack(f">H?I{self.players}I", *fields)
-
-    @classmethod
-    def _parse_arguments(cls, verb: int, arguments: list[str]) -> bytes:
-        first, second = arguments
-        return bytes([whole_number(first), whole_number(second)])
-
-    @classmethod
-    def _argument_words(cls, verb: int, arguments: bytes) -> str:
-        return f"{arguments[0]} {arguments[1]}"

@@ -11,6 +11,18 @@ from typing import Any, ClassVar, NamedTuple, Protocol, Self
 from parlour.errors import BadOption, MalformedMove, Refusal, listed, quoted
 from parlour.games.options import Option, expect_count, within
 
+__all__ = [
+    "MalformedAction",
+    "Need",
+    "NotDue",
+    "Option",
+    "Randomness",
+    "Rules",
+    "SecretRules",
+    "Verb",
+    "View",
+]
+
 
 class Need(IntEnum):
     """What a game waits for."""
@@ -58,6 +70,10 @@ class View:
     """The verbs open to this seat now."""
     moves: tuple[str, ...]
     """Whole moves open to this seat now: all of them, or examples where there are too many."""
+
+    def describe(self) -> Sequence[str | Sequence[Sequence[str]]]:
+        """What the plain screens show below the scores: texts, and grids as rows of cells."""
+        return ()
 
 
 class MalformedAction(Refusal):
@@ -252,13 +268,15 @@ class Rules(ABC):
     def _encode(self) -> bytes: ...
 
     @classmethod
-    @abstractmethod
     def _parse_arguments(cls, verb: int, arguments: list[str]) -> bytes:
-        """Raises ValueError or KeyError for words that make no sense."""
+        """A number for each byte. Raises ValueError or KeyError for words that make no sense."""
+        if len(arguments) != cls.VERBS[verb].size:
+            raise ValueError(arguments)
+        return bytes(map(whole_number, arguments))
 
     @classmethod
-    @abstractmethod
-    def _argument_words(cls, verb: int, arguments: bytes) -> str: ...
+    def _argument_words(cls, verb: int, arguments: bytes) -> str:
+        return " ".join(map(str, arguments))
 
     @classmethod
     def _numbers(cls, options: Mapping[str, object]) -> list[int]:

@@ -20,6 +20,7 @@ class Phase(IntEnum):
 
 
 BETS, DEAL, INSURANCE, PLAY, DEALER = Phase
+_NO_HAND = Hand()
 _is_live = attrgetter("is_live")
 
 
@@ -43,6 +44,12 @@ class Round(Rules):
         other._players = [player.copy() for player in self._players]
         other._shoe, other._dealer = self._shoe.copy(), self._dealer.copy()
         return other
+
+    def facing(self, seat: int) -> tuple[Phase, Player, Hand, Hand]:
+        """The phase, a player, their hand in play and the dealer's. They are only to be read."""
+        player = self._players[seat]
+        hand = player.hands[self._hand if seat == self.seat else 0] if player.hands else _NO_HAND
+        return self._phase, player, hand, self._dealer
 
     def _ask_for_bet(self, first: int) -> None:
         """Ask the first seated player from this one on for a bet, or start the deal."""

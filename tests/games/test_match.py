@@ -1,0 +1,40 @@
+import random
+
+import pytest
+
+from parlour.bots import make_bot
+from parlour.games import GAMES
+from parlour.games.match import Match
+from parlour.games.rules import Need
+
+
+def go_on(match, steps=40):
+    """The views on the way, with the same random decisions every time."""
+    bot, views = make_bot(type(match.game), "random", random.Random(1)), []
+    while len(views) < steps and match.game.need is not Need.OVER:
+        match.play(bot(match.view(match.game.seat)))
+        views.append((match.view(0), match.game.encode()))
+    return views
+
+
+@pytest.mark.parametrize("name", ["pig", "darts", "blackjack"])
+def test_the_seed_alone_decides_the_luck(name):
+    first, again, other = (go_on(Match(GAMES[name].start(), seed=seed)) for seed in (0, 0, 1))
+    assert first == again != other
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_a_copy_has_the_same_future_and_leaves_the_match_alone(name):
+    match = Match(GAMES[name].start(), seed=1)
+    go_on(match, 1 if name == "morra" else 5)
+    before = match.view(0), match.game.encode()
+    future = go_on(match.copy())
+    assert (match.view(0), match.game.encode()) == before
+    assert go_on(match) == future != []
+
+
+def test_a_copy_with_a_seed_has_luck_of_its_own_from_any_position():
+    match = Match(GAMES["pig"].start())
+    match.play("roll")
+    assert len({match.copy(seed=seed).view().last_roll for seed in range(20)}) > 10
+    assert match.copy().game.need is match.game.need is Need.CHANCE
