@@ -6,12 +6,15 @@ import statistics
 import sys
 import time
 from collections.abc import Callable
+from copy import deepcopy
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from parlour.env import env
 from parlour.games.battleship import Battleship
 from parlour.games.blackjack import Blackjack
+from parlour.games.match import Match
 from parlour.games.pig import Pig
 from parlour.games.rules import Need
 
@@ -19,7 +22,7 @@ from parlour.games.rules import Need
 PEERS = Path(sys.prefix) / "peers"
 TURNS = 15
 SECONDS_A_TURN = 0.2
-ROUNDS_A_TABLE = 100
+ROUNDS_A_TABLE, ROUNDS_AN_EPISODE = 100, 20
 MOVE, CHANCE, ANSWER, OPEN, OVER = Need.MOVE, Need.CHANCE, Need.ANSWER, Need.OPEN, Need.OVER
 
 Work = Callable[[], int]
@@ -101,6 +104,36 @@ def rlcard_rounds(table: Any) -> int:
     return 1
 
 
+def rlcard_steps(table: Any) -> int:
+    steps = 0
+    table.reset()
+    while not table.is_over():
+        table.step(rng.choice((0, 1)))
+        steps += 1
+    return steps
+
+
+def zoo_steps(table: Any, among: tuple[int, ...] | None = None) -> int:
+    """Every step observes, and picks from the mask: `among` those actions, if they are given."""
+    steps = 0
+    table.reset()
+    while not (last := table.last())[2]:
+        legal = last[0]["action_mask"].nonzero()[0].tolist()
+        table.step(rng.choice([each for each in legal if each in among] if among else legal))
+        steps += 1
+    return steps
+
+
+def zoo_rounds(table: Any, among: tuple[int, ...]) -> int:
+    zoo_steps(table, among)
+    return ROUNDS_AN_EPISODE
+
+
+def copies(copy: Callable[[], object]) -> int:
+    copy()
+    return 1
+
+
 def gymnasium_rounds(table: Any) -> int:
     table.reset()
     while not table.step(rng.choice((0, 1)))[2]:
@@ -133,9 +166,10 @@ def compare(title: str, own: Work, peers: list[Peer]) -> bool:
 
 
 def main() -> int:
-    sys.path.insert(0, str(PEERS))
+    sys.path.append(str(PEERS))
     try:
-        spiel, rlcard, gym = map(importlib.import_module, ("pyspiel", "rlcard", "gymnasium"))
+        names = ("pyspiel", "rlcard", "gymnasium", "pettingzoo.classic.connect_four_v3")
+        spiel, rlcard, gym, connect_four = map(importlib.import_module, names)
     except ImportError:
         listing = Path(__file__).with_name("peers.txt")
         print("The libraries to compare with are missing. Install them with:")
@@ -146,13 +180,37 @@ def main() -> int:
     card_tables = [
         Peer("RLCard", partial(rlcard_rounds, rlcard.make("blackjack")), 3),
         Peer("Gymnasium", partial(gymnasium_rounds, gym.make("Blackjack-v1")), 3),
-        Peer("OpenSpiel", partial(spiel_games, spiel.load_game("blackjack"))),
+        Peer("OpenSpiel", partial(spiel_games, spiel.load_game("blackjack")), 0.6),
     ]
     spiel_pig = partial(spiel_decisions, spiel.load_game("pig"))
+    cards = env("blackjack", dealer_stands_on=17, rounds=ROUNDS_AN_EPISODE)
+    simple = tuple(map(cards.actions.index, ("hit", "stand", "decline", "bet 1")))
+    match = Match(Blackjack.start(), seed=0)
+    match.play("bet 1")
     results = [
         compare("Battleship games", battleship_games, [Peer("OpenSpiel", spiel_battleship, 20)]),
         compare("Blackjack rounds", blackjack_rounds, card_tables),
-        compare("Pig decisions", pig_decisions, [Peer("OpenSpiel", spiel_pig, 0.5)]),
+        compare("Pig decisions", pig_decisions, [Peer("OpenSpiel", spiel_pig, 1)]),
+        compare(
+            "Pig environment steps",
+            partial(zoo_steps, env("pig")),
+            [Peer("Connect 4", partial(zoo_steps, connect_four.env()), 1)],
+        ),
+        compare(
+            "Blackjack environment steps",
+            partial(zoo_steps, cards, simple),
+            [Peer("RLCard", partial(rlcard_steps, rlcard.make("blackjack")), 2)],
+        ),
+        compare(
+            "Blackjack environment rounds",
+            partial(zoo_rounds, cards, simple),
+            [card_tables[0]._replace(target=None)],
+        ),
+        compare(
+            "Copies of a seeded Blackjack match",
+            partial(copies, match.copy),
+            [Peer("deepcopy", partial(copies, partial(deepcopy, match)))],
+        ),
     ]
     return int(not all(results))
 

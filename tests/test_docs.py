@@ -24,8 +24,9 @@ def test_commands_succeed(parlour, contracts, tmp_path, monkeypatch, page):
     assert {parlour(line.removeprefix("parlour ")).status for line in lines} == {0}
 
 
-def test_python_in_the_readme_gives_what_it_shows():
-    results = doctest.testfile(str(ROOT / "README.md"), module_relative=False)
+@pytest.mark.parametrize("page", ["README.md", "docs/learning.md"])
+def test_python_gives_what_it_shows(page):
+    results = doctest.testfile(str(ROOT / page), module_relative=False)
     assert results.attempted > 0
     assert results.failed == 0
 
