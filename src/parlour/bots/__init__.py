@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from parlour.bots import battleship, blackjack, pig
@@ -50,7 +51,7 @@ def load_bot(game: type[Rules], strategy: str | None, rng: random.Random) -> Bot
 def _find(game: type[Rules], strategy: str | None) -> _Strategy:
     name = "best" if strategy is None else strategy.strip().lower()
     if name in _LEVELS:
-        return _STRATEGIES.get(game.name, {}).get(name, _any_move)
+        return _STRATEGIES.get(game.name, {}).get(name, partial(_any_move, game.LEAVE))
     known = strategies(game)
     if game.name == "pig":
         if holder := pig.holder(name):
@@ -59,5 +60,5 @@ def _find(game: type[Rules], strategy: str | None) -> _Strategy:
     raise ParlourError(f"{game.title} has no bot {quoted(strategy)}; try {listed(known)}.")
 
 
-def _any_move(view: View, rng: random.Random) -> str:
-    return rng.choice([move for move in view.moves if move != "leave"])
+def _any_move(leave: str | None, view: View, rng: random.Random) -> str:
+    return rng.choice([move for move in view.moves if move != leave])

@@ -45,6 +45,20 @@ class Tally:
         margin = _Z_95 * math.sqrt(squares / (samples - 1) / samples)
         return Estimate(mean, mean - margin, mean + margin, samples)
 
+    def share(self, name: str, seat: int | None = None) -> Estimate:
+        """Of values from 0 to 1. Two made-up samples at each end keep a short run's interval wide.
+
+        For ones and zeros alone, that is the interval of Agresti and Coull.
+        """
+        counts, padding = self.counts[name, seat], _Z_95**2 / 2
+        samples, padded = counts.total(), [*counts.items(), (0, padding), (1, padding)]
+        size = samples + 2 * padding
+        centre = math.fsum(value * count for value, count in padded) / size
+        squares = math.fsum((value - centre) ** 2 * count for value, count in padded)
+        margin = _Z_95 * math.sqrt(squares) / size
+        mean = math.fsum(value * count for value, count in counts.items()) / samples
+        return Estimate(mean, max(0.0, centre - margin), min(1.0, centre + margin), samples)
+
 
 def _wilson(rate: float, samples: int) -> Estimate:
     """Unlike the normal interval, this one stays honest near 0 and 1."""

@@ -8,7 +8,7 @@ from parlour.cli.common import PlainErrors
 
 _COMMANDS = (
     *("play", "host", "join", "serve", "resume", "watch"),
-    *("replay", "verify", "history", "leaderboard", "simulate", "deploy"),
+    *("replay", "verify", "history", "leaderboard", "simulate", "tournament", "deploy"),
 )
 
 

@@ -3,25 +3,19 @@
 from __future__ import annotations
 
 import json
-import os
-import random
-import sys
 from collections.abc import Sequence
-from contextlib import redirect_stdout
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from parlour.errors import ParlourError, counted, listed, quoted
+from parlour.cli import reports
+from parlour.errors import ParlourError, counted
 
 if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
     from parlour.bots.simulator import Simulation
     from parlour.bots.tally import Estimate, Tally
-
-_ROUNDS, _MOST_ROUNDS = 20, 10_000
-_MOST_GAMES, _MOST_JOBS = 10**12, 256
-_PLOT_TYPES = [".png", ".svg", ".pdf"]
 
 
 @click.command()
@@ -34,12 +28,7 @@ _PLOT_TYPES = [".png", ".svg", ".pdf"]
     help="bot, bot:STRATEGY or bot:my_module:my_function; once a seat.  [default: bot]",
 )
 @click.option("--games", default=1000, show_default=True, help="How many games to play.")
-@click.option("--option", "options", multiple=True, metavar="KEY=VALUE", help="A game's option.")
-@click.option("--rounds", type=int, help=f"Blackjack rounds a game.  [default: {_ROUNDS}]")
-@click.option("--seed", type=int, help="The same seed gives the same result.")
-@click.option("--jobs", type=int, help="Processes to use.  [default: one a core]")
-@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
-@click.option("--plot", metavar="FILE", help=f"Draw the result in a {listed(_PLOT_TYPES)} file.")
+@reports.flags
 def simulate(
     game: str,
     seats: Sequence[str],
@@ -52,18 +41,17 @@ def simulate(
     plot: str | None,
 ) -> None:
     """Play bots against each other and report who wins how often."""
-    from parlour.bots.simulator import cores
-
     simulation = _plan(game, seats, options, games, rounds, seed)
-    jobs = cores() if jobs is None else _within("--jobs", jobs, _MOST_JOBS)
-    plot_path = None if plot is None else _plot_path(plot)
-    tally = _run(simulation, jobs)
+    jobs, plot_path = reports.checked_jobs(jobs), reports.plot_path(plot)
+    with reports.progress_bar(simulation.game.title, simulation.games) as progress:
+        tally = simulation.run(jobs, progress)
     if as_json:
         click.echo(json.dumps(_as_json(simulation, tally)))
     else:
         _print_table(simulation, tally)
     if plot_path:
-        _plot(simulation, tally, plot_path)
+        with reports.drawing(_heading(simulation, tally), plot_path) as figure:
+            _draw(figure, simulation, tally)
 
 
 def _plan(
@@ -79,7 +67,7 @@ def _plan(
     from parlour.games import find_game
 
     rules, options = find_game(name), parse_options(pairs)
-    strategies = tuple(map(_strategy, seats))
+    strategies = tuple(map(reports.strategy_of, seats))
     # A lone seat is left to the default, which is the fewest players that a game takes.
     if len(strategies) > 1 and "players" in rules.option_names():
         options.setdefault("players", len(strategies))
@@ -89,63 +77,14 @@ def _plan(
             f"Give --seat once for each player: this game of {rules.title} has "
             f"{opening.players}, not {len(strategies)}."
         )
-    if rounds is not None and rules.name != "blackjack":
-        raise ParlourError("Only Blackjack takes --rounds.")
     return Simulation(
         rules,
         opening.options,
         strategies or ("best",) * opening.players,
-        _within("--games", games, _MOST_GAMES),
-        random.SystemRandom().randrange(10**9) if seed is None else seed,
-        _within("--rounds", _ROUNDS if rounds is None else rounds, _MOST_ROUNDS),
+        reports.within("--games", games, reports.MOST_GAMES),
+        reports.some_seed(seed),
+        reports.checked_rounds(rules, rounds),
     )
-
-
-def _strategy(seat: str) -> str:
-    from parlour.console.arguments import parse_seat
-
-    strategy = parse_seat(seat).bot
-    if strategy is None:
-        raise ParlourError(
-            f"Only bots are simulated; write bot or bot:STRATEGY, not {quoted(seat)}."
-        )
-    return strategy
-
-
-def _within(flag: str, number: int, most: int) -> int:
-    if not 1 <= number <= most:
-        raise ParlourError(f"{flag} is from 1 to {most:,}, not {quoted(number)}.")
-    return number
-
-
-def _plot_path(text: str) -> Path:
-    """Checked at the start, so that a long run is not wasted on a typing slip."""
-    path = Path(text)
-    if path.suffix.lower() not in _PLOT_TYPES:
-        raise ParlourError(f"A plot's name ends in {listed(_PLOT_TYPES)}, unlike {quoted(text)}.")
-    if not os.access(path.parent, os.W_OK):
-        raise ParlourError(f"There is no folder {quoted(str(path.parent), 200)} to write in.")
-    return path
-
-
-def _run(simulation: Simulation, jobs: int) -> Tally:
-    from rich.console import Console
-    from rich.progress import Progress
-
-    screen = Console(stderr=True)
-    # Refreshed by hand, because workers must not be forked while a drawing thread runs.
-    bar = Progress(
-        console=screen,
-        auto_refresh=False,
-        transient=True,
-        redirect_stdout=False,
-        redirect_stderr=False,
-        disable=not screen.is_terminal,
-    )
-    # Whatever a user's bot prints stays out of the result.
-    with bar, redirect_stdout(sys.stderr):
-        task = bar.add_task(simulation.game.title, total=simulation.games)
-        return simulation.run(jobs, lambda done: bar.update(task, completed=done, refresh=True))
 
 
 def _estimates(tally: Tally) -> dict[str, dict[int | None, Estimate]]:
@@ -187,37 +126,23 @@ def _label(simulation: Simulation, seat: int | None) -> str:
 
 
 def _print_table(simulation: Simulation, tally: Tally) -> None:
-    from rich.console import Console
-    from rich.table import Column, Table
-
-    numbers = (Column(title, justify="right") for title in ("Mean", "95% interval", "Samples"))
-    table = Table("", "Seat", *numbers, box=None, pad_edge=False)
+    table = reports.new_table(["", "Seat"], ["Mean", "95% interval", "Samples"])
     for name, estimates in _estimates(tally).items():
         style = ".2%" if "_rate" in name or name.endswith("_edge") else ",.2f"
         title = name[0].upper() + name[1:].replace("_", " ")
-        for seat, (mean, low, high, samples) in estimates.items():
-            interval = "" if low is None else f"{low:{style}} to {high:{style}}"
-            table.add_row(
-                title, _label(simulation, seat), f"{mean:{style}}", interval, f"{samples:,}"
-            )
+        for seat, estimate in estimates.items():
+            numbers = (*reports.cells(estimate, style), f"{estimate.samples:,}")
+            table.add_row(title, _label(simulation, seat), *numbers)
             title = ""
-    screen = Console(markup=False, highlight=False, emoji=False)
-    screen.print(_heading(simulation, tally), style="bold")
-    if simulation.options:
-        screen.print(" ".join(f"{k}={json.dumps(v)}" for k, v in simulation.options.items()))
-    screen.print(table)
+    reports.show(_heading(simulation, tally), simulation.options, table)
 
 
-def _plot(simulation: Simulation, tally: Tally, path: Path) -> None:
-    from matplotlib.figure import Figure
+def _draw(figure: Figure, simulation: Simulation, tally: Tally) -> None:
     from matplotlib.ticker import PercentFormatter
 
     from parlour.bots.observers import observer_for
     from parlour.bots.tally import WINS
-    from parlour.files import storage_error
 
-    figure = Figure(figsize=(11, 4.5), layout="constrained")
-    figure.suptitle(_heading(simulation, tally))
     wins, spread = figure.add_subplot(121), figure.add_subplot(122)
     name = observer_for(simulation.game).plotted
     values = [value for key, counts in tally.counts.items() if key[0] == name for value in counts]
@@ -233,7 +158,3 @@ def _plot(simulation: Simulation, tally: Tally, path: Path) -> None:
     wins.yaxis.set_major_formatter(PercentFormatter(1))
     spread.set(title=f"{name.title()} in each game", xlabel=name.title(), ylabel="Games")
     spread.legend()
-    try:
-        figure.savefig(path)
-    except OSError as error:
-        raise storage_error("write", path, error) from None

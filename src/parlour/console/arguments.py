@@ -1,10 +1,11 @@
 """Reading the command line's values."""
 
 from collections.abc import Sequence
+from zlib import crc32
 
 from parlour import jsontext
 from parlour.errors import ParlourError, quoted
-from parlour.node.setup import Player, checked_name
+from parlour.node.setup import MAX_NAME, Player, checked_name, plain_text
 
 _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
@@ -24,8 +25,17 @@ def parse_seat(text: str) -> Player:
     """`NAME`, `bot` or `bot:STRATEGY`."""
     word, _, strategy = text.strip().partition(":")
     if word.lower() == "bot":
-        return Player("Bot", strategy or "best")
+        return Player(_own_name(strategy) if ":" in strategy else "Bot", strategy or "best")
     return Player(checked_name(text))
+
+
+def _own_name(path: str) -> str:
+    """A user's own bot goes by its `module:function`. Cut short, it still differs from others."""
+    name = plain_text(path, MAX_NAME + 1)
+    if len(name) <= MAX_NAME:
+        return name
+    stem = plain_text(path.rpartition(".")[2], MAX_NAME - 5)
+    return f"{stem}~{crc32(ascii(path).encode()) % 16**4:04x}"
 
 
 def _value(text: str) -> object:

@@ -1,0 +1,150 @@
+"""`parlour tournament`: a round robin of bots."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import click
+
+from parlour.cli import reports
+from parlour.errors import ParlourError, counted
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from parlour.bots.tally import Estimate, Tally
+    from parlour.bots.tournament import Tournament
+
+_MOST_BOTS = 16
+
+
+class _Standing(NamedTuple):
+    bot: str
+    score: Estimate
+    against: dict[str, Estimate]
+
+
+@click.command()
+@click.argument("game")
+@click.option(
+    "--seat",
+    "seats",
+    multiple=True,
+    metavar="BOT",
+    help="bot:STRATEGY or bot:my_module:my_function; once a bot.  [default: the three levels]",
+)
+@click.option("--games", default=1000, show_default=True, help="Games for each pairing.")
+@reports.flags
+def tournament(
+    game: str,
+    seats: Sequence[str],
+    games: int,
+    options: Sequence[str],
+    rounds: int | None,
+    seed: int | None,
+    jobs: int | None,
+    as_json: bool,
+    plot: str | None,
+) -> None:
+    """Rank bots by a round robin, with rotated seats and the same luck for all."""
+    plan = _plan(game, seats, options, games, rounds, seed)
+    jobs, plot_path = reports.checked_jobs(jobs), reports.plot_path(plot)
+    with reports.progress_bar(plan.first.title, plan.games) as progress:
+        standings = _standings(plan, plan.run(jobs, progress))
+    heading = f"{plan.first.title}: {counted(plan.games, 'game')}, seed {plan.seed}"
+    if as_json:
+        click.echo(json.dumps(_as_json(plan, standings)))
+    else:
+        _print_tables(heading, plan, standings)
+    if plot_path:
+        with reports.drawing(heading, plot_path) as figure:
+            _draw(figure, plan, standings)
+
+
+def _plan(
+    name: str,
+    seats: Sequence[str],
+    pairs: Sequence[str],
+    games: int,
+    rounds: int | None,
+    seed: int | None,
+) -> Tournament:
+    from parlour.bots import strategies
+    from parlour.bots.tournament import Tournament
+    from parlour.console.arguments import parse_options
+    from parlour.games import find_game
+
+    rules, options = find_game(name), parse_options(pairs)
+    if "players" in rules.option_names():
+        options.setdefault("players", max(2, rules.start().players))
+    first = rules.start(options)
+    bots = tuple(map(reports.strategy_of, seats) if seats else strategies(rules))
+    if first.players < 2:
+        raise ParlourError("A tournament's tables need two players or more.")
+    if not first.players <= len(bots) <= _MOST_BOTS:
+        raise ParlourError(
+            f"Give --seat for {first.players} to {_MOST_BOTS} bots, not {len(bots)}."
+        )
+    deals = -(-reports.within("--games", games, reports.MOST_GAMES) // first.players)
+    rounds = reports.checked_rounds(rules, rounds)
+    return Tournament(first, bots, deals, reports.some_seed(seed), rounds)
+
+
+def _standings(plan: Tournament, tally: Tally) -> list[_Standing]:
+    """The best first. A bot that is entered twice is numbered."""
+    names = [
+        f"{name} {count + 1}" if (count := plan.strategies[:bot].count(name)) else name
+        for bot, name in enumerate(plan.strategies)
+    ]
+    ranked = sorted(range(len(names)), key=lambda bot: -plan.score(tally, bot).mean)
+    return [
+        _Standing(
+            names[bot],
+            plan.score(tally, bot),
+            {names[rival]: plan.score(tally, bot, rival) for rival in ranked if rival != bot},
+        )
+        for bot in ranked
+    ]
+
+
+def _as_json(plan: Tournament, standings: list[_Standing]) -> dict[str, Any]:
+    return {
+        "game": plan.first.name,
+        "options": plan.first.options,
+        "seed": plan.seed,
+        "games": plan.games,
+        "standings": [
+            {
+                "bot": bot,
+                "score": score._asdict(),
+                "against": {rival: each._asdict() for rival, each in against.items()},
+            }
+            for bot, score, against in standings
+        ],
+    }
+
+
+def _print_tables(heading: str, plan: Tournament, standings: list[_Standing]) -> None:
+    ranking = reports.new_table(["", "Bot"], ["Score", "95% interval"])
+    pairings = reports.new_table(["Bot", "Against"], ["Score", "95% interval"])
+    for place, (bot, score, against) in enumerate(standings, 1):
+        ranking.add_row(str(place), bot, *reports.cells(score, ".1%"))
+        for rival, _, _ in standings[place:]:
+            pairings.add_row(bot, rival, *reports.cells(against[rival], ".1%"))
+    # Where every bot is at every table, the pairings would only repeat the ranking.
+    has_pairings = len(standings) > plan.first.players
+    reports.show(heading, plan.first.options, ranking, *(("", pairings) if has_pairings else ()))
+
+
+def _draw(figure: Figure, plan: Tournament, standings: list[_Standing]) -> None:
+    from matplotlib.ticker import PercentFormatter
+
+    axes = figure.add_subplot()
+    for bot, (mean, low, high, _), _ in reversed(standings):
+        axes.barh(bot, mean, color="C0")
+        axes.hlines(bot, low or 0, high or 0, color="black")
+    axes.axvline(1 / plan.first.players, color="grey", linestyle=":")
+    axes.set(title="Share of the points, with its 95% interval")
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
