@@ -27,7 +27,19 @@ def test_blackjack_hint_values_every_move(dealt):
     assert advice.values["split"] == max(advice.values.values())
 
 
-@pytest.mark.parametrize(("total", "words"), [(15, "wins about 5.3%"), (17, "loses about 0.5%")])
+@pytest.mark.parametrize(
+    ("cards", "upcard", "words"),
+    [
+        ("T2", "T", "Hit. You lose about $4 on average, against $8 if you stand."),
+        ("TT", "6", "Stand. You win about $8.17 on average, against $7.44 if you split."),
+        ("T9", "A", "Decline. Insurance loses about $0.39 on average."),
+    ],
+)
+def test_blackjack_hint_leads_with_the_move_and_counts_in_chips(dealt, cards, upcard, words):
+    assert hint(GAMES["blackjack"], dealt(cards, upcard, "asked")).why == words
+
+
+@pytest.mark.parametrize(("total", "words"), [(15, "wins about $5.29"), (17, "loses about $0.")])
 def test_betting_hint_tells_the_edge_of_this_table(position, total, words):
     assert words in hint(GAMES["blackjack"], position("blackjack", dealer_stands_on=total)).why
 
