@@ -99,7 +99,9 @@ def _is_nickname(name: str) -> bool:
 
 
 def _skeleton(text: str) -> str:
-    return unicodedata.normalize("NFD", "".join(map(_prototype, unicodedata.normalize("NFD", text))))
+    return unicodedata.normalize(
+        "NFD", "".join(map(_prototype, unicodedata.normalize("NFD", text)))
+    )
 
 
 def _prototype(character: str) -> str:

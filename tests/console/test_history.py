@@ -23,11 +23,11 @@ def test_all_five_games_are_listed_and_can_be_rebuilt_from_a_node_that_caps_logs
         assert parlour(f"play {line} {mode} --network {anvil.uri}", "resign\n").status == 0
     played = parlour("history --json").lines
     assert [row["game"] for row in played] == [line.split()[0] for line in reversed(GAMES)]
-    wins = sum(player["won"] for row in played for player in row["players"])
+    wins = sum(player["won"] for row in played[:-1] for player in row["players"])
     assert sum(row["wins"] for row in parlour("leaderboard --json").lines) == wins
     assert parlour("leaderboard battleship --json").lines == [
-        {"name": "Bot", "wins": 1, "games": 1},
         {"name": "Ann", "wins": 0, "games": 1},
+        {"name": "Bot", "wins": 1, "games": 1, "bot": True},
     ]
     assert "chain: 0." in parlour(f"history --rebuild --network {anvil.uri}").err
 
@@ -38,6 +38,17 @@ def test_all_five_games_are_listed_and_can_be_rebuilt_from_a_node_that_caps_logs
     with Proxy(anvil.uri, capping_logs(5)) as proxy:
         rebuilt = parlour(f"history --rebuild --json --network {proxy.uri}").lines
     assert sorted(map(essentials, rebuilt)) == sorted(map(essentials, played))
+
+
+def test_a_name_has_one_row_however_typed_and_whoever_never_bet_has_none(parlour):
+    for name in ("Ann", "ann"):
+        parlour(f"play darts --seat {name} --seat bot --mode offline", "resign\n")
+    parlour("play blackjack --seat Shy --mode offline", "leave\n")
+    assert "Shy (1,000)" in parlour("history").out
+    assert parlour("leaderboard --json").lines == [
+        {"name": "ann", "wins": 0, "games": 2},
+        {"name": "Bot", "wins": 2, "games": 2, "bot": True},
+    ]
 
 
 def test_stored_game_is_exported_as_a_record_that_verifies(each_database, parlour):

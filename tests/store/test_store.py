@@ -22,7 +22,11 @@ def store(each_database, home):
 
 
 def result(number, winner, loser, game="pig", ending="finished"):
-    players = (PlayerResult(winner, 100, ending != "void"), PlayerResult(loser, 12.5, False))
+    first, second = (None if ending == "void" else f"login:{name}" for name in (winner, loser))
+    players = (
+        PlayerResult(winner, 100, bool(first), first),
+        PlayerResult(loser, 12.5, False, second),
+    )
     return Result(f"table {number}", game, 2**40, ending, None, None, float(number), players)
 
 
@@ -77,8 +81,12 @@ def test_results_count_once_and_void_tables_not_at_all(store):
     assert [store.results.add(game) for game in [*games, games[0]]] == [True] * 4 + [False]
     assert store.results.history() == games[::-1]
     assert store.results.history("pig", limit=1, offset=1) == [games[2]]
-    assert store.results.leaderboard() == [("Ann", 2, 3), ("Ben", 1, 2), ("O'Neil", 0, 1)]
-    assert store.results.leaderboard("darts", limit=1) == [Standing("Ben", 1, 1)]
+    assert [row[:3] for row in store.results.leaderboard()] == [
+        ("Ann", 2, 3),
+        ("Ben", 1, 2),
+        ("O'Neil", 0, 1),
+    ]
+    assert store.results.leaderboard("darts", limit=1) == [Standing("Ben", 1, 1, 1, "login:Ben")]
 
 
 def test_account_keeps_its_latest_name(store):

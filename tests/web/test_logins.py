@@ -4,7 +4,7 @@ import pytest
 from eth_account import Account
 from eth_account.messages import encode_defunct
 
-from tests.web.harness import HERE, Guest
+from tests.web.harness import BOT, HERE, Guest
 
 
 def signed(challenge, account):
@@ -19,11 +19,24 @@ def test_a_key_logs_in_from_any_device_and_a_wrong_one_nowhere(site):
     assert Guest(site).refusal("POST", "/tables", game="pig", seats=[HERE]) == "login_needed"
 
 
-def test_nobody_takes_anothers_name_by_logging_in_or_at_their_own_screen(site):
-    owner, other = site.guest(), site.guest()
-    assert other.refusal("POST", "/logins", name=owner.name.upper()) == "name_taken"
-    seats = [HERE, HERE | {"name": owner.name}]
-    assert other.refusal("POST", "/tables", game="pig", seats=seats) == "name_taken"
+def test_nobody_logs_in_under_a_name_that_looks_like_anothers(site):
+    site.guest("Grace")
+    for name in ("GRACE", "Grace\ufe0f", "Gr\u0430ce"):
+        assert Guest(site).refusal("POST", "/logins", name=name) == "name_taken"
+    for name in ("\u06af\u0644\u200c\u0646\u0627\u0631", "\U0001f3f4\u200d\u2620\ufe0f" * 16):
+        assert site.guest(name).open("pig", HERE, BOT)["seats"][0]["name"] == name
+
+
+def test_a_replaced_key_stops_working(site):
+    guest = site.guest()
+    guest.get("/me")
+    assert Guest(site, guest.post("/me/key")).get("/me")["name"] == guest.name
+    assert guest.refusal("GET", "/me") == "login_needed"
+
+
+def test_a_wallet_signs_in_on_its_own_chain(site):
+    challenge = Guest(site).post("/logins/challenges", address="0x" + "ab" * 20, chain_id=10)
+    assert "\nChain ID: 10\n" in challenge["message"]
 
 
 @pytest.mark.parametrize(
@@ -31,6 +44,7 @@ def test_nobody_takes_anothers_name_by_logging_in_or_at_their_own_screen(site):
     [
         ("dealer", "name_taken"),
         ("Best bot 2", "name_taken"),
+        ("Dea1er", "name_taken"),
         ("0xAb12", "name_taken"),
         (" ", "bad_request"),
         ("x" * 17, "bad_request"),

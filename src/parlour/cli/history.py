@@ -18,6 +18,8 @@ from parlour.files import home
 from parlour.node.node import Node
 from parlour.node.results import rebuild as rebuild_results
 
+_WHERE = {"login": " (on the site)", "account": " (own node)"}
+
 
 def _listing(command: Any) -> Any:
     for decorate in (
@@ -57,8 +59,8 @@ def history(
                 )
             )
         players = ", ".join(
-            f"{'★ ' * won}{_short(name)}" + (f" {score:,}" if score is not None else "")
-            for name, score, won in result.players
+            f"{'★ ' * won}{_short(name)}" + (f" ({score:,})" if score is not None else "")
+            for name, score, won, _ in result.players
         )
         when = time.strftime("%Y-%m-%d %H:%M", time.localtime(result.finished_at))
         table.add_row((result.sitting or "")[:8], when, result.game, Text(players), result.ending)
@@ -68,15 +70,20 @@ def history(
 @click.command(cls=common.PlainErrors)
 @_listing
 def leaderboard(game: str | None, limit: int, rebuild: bool, network: str, as_json: bool) -> None:
-    """Count each player's wins, in all games or in GAME."""
-    standings = _node(rebuild, network).store.results.leaderboard(game and game_name(game), limit)
+    """Count each player's wins, in all table games or in GAME. Bots are ranked apart."""
+    results, game = _node(rebuild, network).store.results, game and game_name(game)
     table = Table("", "Player", "Wins", "Games", box=box.SIMPLE_HEAD, show_edge=False)
-    for place, standing in enumerate(standings, start=1):
-        if as_json:
-            click.echo(json.dumps(standing._asdict()))
-        table.add_row(
-            str(place), Text(_short(standing.name)), str(standing.wins), str(standing.games)
-        )
+    for bots in (False, True):
+        standings = results.leaderboard(game, limit, bots)
+        if bots and standings:
+            table.add_row()
+            table.add_row("", "Bots", style="bold")
+        for name, wins, games, place, owner in standings:
+            if as_json:
+                row = {"name": name, "wins": wins, "games": games}
+                click.echo(json.dumps(row | {"bot": True} if bots else row))
+            where = _WHERE.get(owner.partition(":")[0], "")
+            table.add_row(str(place), Text(_short(name) + where), str(wins), str(games))
     _show(table, as_json)
 
 
@@ -90,7 +97,7 @@ def _node(rebuild: bool, network: str) -> Node:
 
 def _short(name: str) -> str:
     """A player known only from the chain is named by an address."""
-    return f"{name[:6]}…{name[-4:]}" if len(name) == len("0x") + 40 else name
+    return f"{name[:6]}…{name[-4:]}" if name.isascii() and len(name) == len("0x") + 40 else name
 
 
 def _show(table: Table, as_json: bool) -> None:

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from parlour.chain import even_or_odd
 from parlour.chain.errors import Reverted
@@ -10,13 +10,14 @@ from parlour.chain.networks import EMBEDDED
 from parlour.chain.referee import Recorded, Referee
 from parlour.chain.types import Log
 from parlour.games import GAMES
-from parlour.games.rules import Rules
+from parlour.games.rules import Need, Rules
+from parlour.names import folded, unnumbered
 from parlour.node.history import History
 from parlour.node.journal import Journal, Store
 from parlour.node.ledger import Ledger
-from parlour.node.setup import Mode
+from parlour.node.setup import Mode, Setup
 from parlour.table.fields import to_hex
-from parlour.table.outcome import Outcome
+from parlour.table.outcome import Outcome, Status
 
 if TYPE_CHECKING:
     from parlour.store.results import PlayerResult, Result
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 
 def save_result(journal: Journal, history: History) -> None:
     from parlour.store.results import Result
+    from parlour.store.table_plans import TablePlans
 
     setup, game, results = journal.setup, history.transcript.head.game, journal.store.results
     assert history.outcome
@@ -33,6 +35,11 @@ def save_result(journal: Journal, history: History) -> None:
     if is_lasting:
         accounts = (to_hex(seat.account) for seat in setup.terms.seats)
         results.name_accounts(dict(zip(accounts, names, strict=False)))
+    plan = TablePlans(journal.store.database).find(setup.notes.get("table", ""))
+    owners = [
+        _owner(setup, seat, plan) if _took_part(history, seat) else None
+        for seat in range(game.players)
+    ]
     results.add(
         Result(
             id=to_hex(setup.terms.id) if is_lasting else journal.id,
@@ -42,13 +49,42 @@ def save_result(journal: Journal, history: History) -> None:
             transaction=to_hex(history.recorded_by) if history.recorded_by else None,
             sitting=journal.id,
             finished_at=time.time(),
-            players=_players(names, game.scores, history.winners),
+            players=_players(names, game.scores, history.winners, owners),
         )
     )
 
 
-def save_even_or_odd(store: Store, ledger: Ledger, name: str, played: even_or_odd.Played) -> None:
-    result = _even_or_odd_result(ledger, played.receipt.logs[0], name, played.won, time.time())
+def _owner(setup: Setup, seat: int, plan: dict[str, Any] | None) -> str | None:
+    """Whose result a seat's is. `plan` is the site's, for a table of the site's."""
+    name, accounts = setup.names[seat], [each.account for each in setup.terms.seats]
+    if setup.bots[seat]:
+        return f"bot:{folded(unnumbered(name))}"
+    if plan and seat in setup.local:
+        place = plan["places"][0 if plan["is_joined"] else seat]
+        return None if place.get("screen_of") else f"login:{place['login']}"
+    # Two consoles that share a data folder share its account too.
+    if not plan and accounts[seat] in (accounts[each] for each in setup.local):
+        return f"console:{folded(name)}"
+    return f"account:{to_hex(accounts[seat])}"
+
+
+def _took_part(history: History, seat: int) -> bool:
+    """Not in a void game, nor for a player who went without staking anything."""
+    game, steps = history.transcript.head.game, history.transcript.steps
+    if history.outcome and history.outcome.status is Status.VOID:
+        return False
+    moves = (step.payload for step in steps if step.seat == seat and step.before.need is Need.MOVE)
+    return game.LEAVE is None or any(move != game.parse(game.LEAVE) for move in moves)
+
+
+def save_even_or_odd(
+    store: Store, ledger: Ledger, name: str, played: even_or_odd.Played, login: str | None = None
+) -> None:
+    # At the console no person can be called Bot.
+    owner = f"login:{login}" if login else "bot:bot" if name == "Bot" else f"console:{folded(name)}"
+    result = _even_or_odd_result(
+        ledger, played.receipt.logs[0], name, owner, played.won, time.time()
+    )
     if ledger.chain.is_embedded:
         result = result._replace(id=f"{result.id}-{time.time_ns()}")
     else:
@@ -82,6 +118,8 @@ def _table_results(ledger: Ledger, last: int, names: dict[str, str]) -> Iterator
             example = rules.start()
             accounts = recorded.accounts[: len(recorded.accounts) - example.seats + example.players]
             players = [names.get(account, account) for account in map(to_hex, accounts)]
+            is_void = recorded.outcome.status is Status.VOID
+            owners = [None if is_void else f"account:{to_hex(account)}" for account in accounts]
             yield Result(
                 id=to_hex(recorded.table),
                 game=rules.name,
@@ -91,7 +129,7 @@ def _table_results(ledger: Ledger, last: int, names: dict[str, str]) -> Iterator
                 sitting=None,
                 finished_at=ledger.chain.block(recorded.log.block).time,
                 players=_players(
-                    players, _scores(ledger, rules, recorded), recorded.outcome.winners
+                    players, _scores(ledger, rules, recorded), recorded.outcome.winners, owners
                 ),
             )
 
@@ -112,13 +150,20 @@ def _even_or_odd_results(ledger: Ledger, last: int, names: dict[str, str]) -> It
     for log in ledger.chain.logs(contract.address, [contract.topic("Played")], first, last):
         account, (won, _) = to_hex(log.topics[1][12:]), contract.event_data("Played", log)
         when = ledger.chain.block(log.block).time
-        yield _even_or_odd_result(ledger, log, names.get(account, account), won, when)
+        yield _even_or_odd_result(
+            ledger, log, names.get(account, account), f"account:{account}", won, when
+        )
 
 
-def _even_or_odd_result(ledger: Ledger, log: Log, name: str, won: bool, when: float) -> "Result":
+def _even_or_odd_result(
+    ledger: Ledger, log: Log, name: str, owner: str, won: bool, when: float
+) -> "Result":
     from parlour.store.results import Result
 
-    transaction, players = to_hex(log.transaction), _players([name], [won], [0] if won else [])
+    transaction, players = (
+        to_hex(log.transaction),
+        _players([name], [won], [0] if won else [], [owner]),
+    )
     chain_id = ledger.chain.chain_id
     return Result(
         transaction, even_or_odd.NAME, chain_id, "finished", transaction, None, when, players
@@ -126,13 +171,18 @@ def _even_or_odd_result(ledger: Ledger, log: Log, name: str, won: bool, when: fl
 
 
 def _players(
-    names: Sequence[str], scores: Sequence[float], winners: Sequence[int]
+    names: Sequence[str],
+    scores: Sequence[float],
+    winners: Sequence[int],
+    owners: Sequence[str | None],
 ) -> tuple["PlayerResult", ...]:
     from parlour.store.results import PlayerResult
 
     return tuple(
-        PlayerResult(name, float(scores[seat]) if seat < len(scores) else None, seat in winners)
-        for seat, name in enumerate(names)
+        PlayerResult(
+            name, float(scores[seat]) if seat < len(scores) else None, seat in winners, owner
+        )
+        for seat, (name, owner) in enumerate(zip(names, owners, strict=True))
     )
 
 

@@ -1,18 +1,18 @@
 """Who sits at a table, and all else that a node needs to take it up again."""
 
-import unicodedata
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple, Self
 
-from parlour.errors import ParlourError, quoted
+from parlour.errors import ParlourError
 from parlour.games.rules import Rules
+from parlour.names import MAX_NAME as MAX_NAME
+from parlour.names import checked_name as checked_name
+from parlour.names import plain_text as plain_text
+from parlour.names import unique_name as unique_name
 from parlour.table.terms import Terms
 
-MAX_NAME = 16
 DEALER = "Dealer"
-_UNSAFE_CATEGORIES = ("Cc", "Cf", "Cs", "Co", "Zl", "Zp")
 
 
 class Mode(StrEnum):
@@ -70,28 +70,6 @@ class Setup:
             "mode": Mode(data["mode"]),
         }
         return cls(**data | typed)
-
-
-def plain_text(text: str, limit: int) -> str:
-    """Somebody's words on one line, without anything that a terminal would act on."""
-    words = " ".join(text[: 4 * limit].split())
-    return "".join(c for c in words if unicodedata.category(c) not in _UNSAFE_CATEGORIES)[:limit]
-
-
-def checked_name(name: str) -> str:
-    tidy = " ".join(name.split())
-    if not tidy or plain_text(tidy, MAX_NAME) != tidy:
-        raise ParlourError(f"A name is 1 to {MAX_NAME} printable characters, not {quoted(name)}.")
-    return tidy
-
-
-def unique_name(name: str, taken: Sequence[str]) -> str:
-    """`Bot`, or else `Bot 2`, and so on."""
-    unique, count = name, 1
-    while unique.casefold() in map(str.casefold, taken):
-        count += 1
-        unique = f"{name[: MAX_NAME - 2]} {count}"
-    return unique
 
 
 def start_game(rules: type[Rules], options: dict[str, object], players: int) -> Rules:

@@ -2,13 +2,13 @@
 
 import hashlib
 import secrets
-import unicodedata
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, insert, select
+from sqlalchemy import ColumnElement, delete, insert, select
 
+from parlour.names import folded, looks
 from parlour.store.database import Database
-from parlour.store.schema import login_keys, logins
+from parlour.store.schema import login_keys, login_looks, logins
 
 
 class Login(NamedTuple):
@@ -23,14 +23,28 @@ class Logins:
         self._database = database
 
     def add(self, name: str, address: str | None = None) -> Login | None:
-        """None if the name or the address already has a login."""
+        """None if the address has a login, or the name could be mistaken for another's."""
         login = Login(secrets.token_hex(8), name, address)
-        row = login._asdict() | {"folded_name": _fold(name)}
-        return login if self._database.add_if_new(logins, row) else None
+        alike = select(login_looks).where(login_looks.c.look.in_(looks(name)))
+        with self._database.transaction() as connection:
+            # Writing first takes SQLite's lock, without which a read could not become a write.
+            if not self._database.add_if_new(
+                logins, login._asdict() | {"folded_name": folded(name)}
+            ):
+                return None
+            if connection.execute(alike).first():
+                connection.execute(delete(logins).filter_by(id=login.id))
+                return None
+            rows = [{"look": look, "login": login.id} for look in sorted(looks(name))]
+            connection.execute(insert(login_looks), rows)
+        return login
 
-    def new_key(self, login: Login) -> str:
+    def new_key(self, login: Login, is_only: bool = False) -> str:
+        """With `is_only`, the login's other keys stop working."""
         key = secrets.token_urlsafe(24)
         with self._database.transaction() as connection:
+            if is_only:
+                connection.execute(delete(login_keys).filter_by(login=login.id))
             connection.execute(insert(login_keys), {"hash": _hash(key), "login": login.id})
         return key
 
@@ -38,8 +52,8 @@ class Logins:
         holder = select(login_keys.c.login).filter_by(hash=_hash(key)).scalar_subquery()
         return self._find(logins.c.id == holder)
 
-    def by_name(self, name: str) -> Login | None:
-        return self._find(logins.c.folded_name == _fold(name))
+    def by_id(self, id_: str) -> Login | None:
+        return self._find(logins.c.id == id_)
 
     def by_address(self, address: str) -> Login | None:
         return self._find(logins.c.address == address)
@@ -49,10 +63,6 @@ class Logins:
         with self._database.transaction() as connection:
             row = connection.execute(query).first()
         return Login(*row) if row else None
-
-
-def _fold(name: str) -> str:
-    return unicodedata.normalize("NFKC", name).casefold()
 
 
 def _hash(key: str) -> str:

@@ -1,19 +1,26 @@
-"""Finished games, win counts, and the names that accounts have played under."""
+"""Finished games, whose they are, and the standings that they add up to."""
 
 from collections import defaultdict
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sqlalchemy import case, func, insert, select
+from sqlalchemy import Select, and_, case, func, insert, or_, select
 
+from parlour.names import unnumbered
 from parlour.store.database import Database
-from parlour.store.schema import nicknames, result_players, results
+from parlour.store.schema import nicknames, result_players, results, standings
+
+_ALL_GAMES = ""
+_RANKED_APART = ("even-or-odd",)
+"""A round takes a second and is a coin's toss, so its wins would drown the others."""
 
 
 class PlayerResult(NamedTuple):
     name: str
     score: float | None
     won: bool
+    owner: str | None = None
+    """`login:ID`, `account:ADDRESS`, `console:NAME` or `bot:NAME`; None if it counts for nobody."""
 
 
 class Result(NamedTuple):
@@ -33,6 +40,17 @@ class Standing(NamedTuple):
     name: str
     wins: int
     games: int
+    place: int
+    """Shared by those with the same wins from as many games."""
+    owner: str
+
+
+class Rivalry(NamedTuple):
+    name: str
+    owner: str
+    wins: int
+    losses: int
+    games: int
 
 
 class Results:
@@ -50,33 +68,67 @@ class Results:
             if not self._database.add_if_new(results, row):
                 return False
             connection.execute(insert(result_players), players)
+            self._count(result)
         return True
 
-    def history(self, game: str | None = None, limit: int = 20, offset: int = 0) -> list[Result]:
+    def history(
+        self, game: str | None = None, limit: int = 20, offset: int = 0, owner: str | None = None
+    ) -> list[Result]:
         """The latest first."""
         query = select(results).order_by(results.c.finished_at.desc()).limit(limit).offset(offset)
+        if owner:
+            theirs = select(result_players.c.result).filter_by(owner=owner)
+            query = query.where(results.c.id.in_(theirs))
         players: dict[str, list[PlayerResult]] = defaultdict(list)
         with self._database.transaction() as connection:
             rows = connection.execute(query.filter_by(game=game) if game else query).all()
             of_these = result_players.c.result.in_([row.id for row in rows])
             seats = select(result_players).where(of_these).order_by(result_players.c.seat)
-            for result, _, name, score, won in connection.execute(seats):
+            for result, _, name, score, won, whose in connection.execute(seats):
                 whole = int(score) if score is not None and score.is_integer() else score
-                players[result].append(PlayerResult(name, whole, won))
+                players[result].append(PlayerResult(name, whole, won, whose))
         return [Result(**row._asdict(), players=tuple(players[row.id])) for row in rows]
 
-    def leaderboard(self, game: str | None = None, limit: int = 20) -> list[Standing]:
-        name, wins = result_players.c.name, func.sum(case((result_players.c.won, 1), else_=0))
-        query = (
-            select(name, wins, func.count())
-            .join_from(result_players, results)
-            .where(results.c.ending != "void", *([results.c.game == game] if game else []))
-            .group_by(name)
-            .order_by(wins.desc(), func.count(), name)
-            .limit(limit)
+    def leaderboard(
+        self, game: str | None = None, limit: int = 20, bots: bool = False
+    ) -> list[Standing]:
+        """People, or else bots: by most wins, and then by fewest games."""
+        order = (standings.c.wins.desc(), standings.c.games, standings.c.name)
+        query = select(standings).filter_by(game=game or _ALL_GAMES, is_bot=bots).order_by(*order)
+        places: dict[tuple[int, int], int] = {}
+        return [
+            Standing(r.name, r.wins, r.games, places.setdefault((r.wins, r.games), at), r.owner)
+            for at, r in enumerate(self._rows(query.limit(limit)), start=1)
+        ]
+
+    def standings_of(self, owner: str) -> dict[str | None, Standing]:
+        """By game, and under None for all of them together."""
+        own, other = standings.c, standings.alias().c
+        is_ahead = or_(other.wins > own.wins, other.games < own.games)
+        ahead = select(func.count()).where(
+            other.game == own.game, other.is_bot == own.is_bot, other.wins >= own.wins, is_ahead
         )
-        with self._database.transaction() as connection:
-            return [Standing(*row) for row in connection.execute(query)]
+        query = select(standings, ahead.scalar_subquery().label("ahead")).filter_by(owner=owner)
+        return {
+            row.game or None: Standing(row.name, row.wins, row.games, row.ahead + 1, owner)
+            for row in self._rows(query)
+        }
+
+    def rivalries(self, owner: str, limit: int = 20) -> list[Rivalry]:
+        """Whom this player has met most. A win is a game that one won and the other did not."""
+        own, other = result_players.c, result_players.alias().c
+        wins, losses = (
+            func.count(case((and_(one.won, ~two.won), 1)))
+            for one, two in ((own, other), (other, own))
+        )
+        name = select(standings.c.name).filter_by(owner=other.owner, game=_ALL_GAMES)
+        query = (
+            select(name.scalar_subquery(), other.owner, wins, losses, func.count())
+            .where(own.owner == owner, other.result == own.result, other.owner != owner)
+            .group_by(other.owner)
+            .order_by(func.count().desc(), other.owner)
+        )
+        return [Rivalry(*row) for row in self._rows(query.limit(limit))]
 
     def name_accounts(self, names: Mapping[str, str]) -> None:
         statement = self._database.insert(nicknames)
@@ -88,5 +140,26 @@ class Results:
             connection.execute(statement, rows)
 
     def nicknames(self) -> dict[str, str]:
+        return {row.account: row.name for row in self._rows(select(nicknames))}
+
+    def _count(self, result: Result) -> None:
+        statement, own = self._database.insert(standings), standings.c
+        new = statement.excluded
+        statement = statement.on_conflict_do_update(
+            index_elements=["owner", "game"],
+            set_={"name": new.name, "wins": own.wins + new.wins, "games": own.games + 1},
+        )
+        boards = [result.game] if result.game in _RANKED_APART else [result.game, _ALL_GAMES]
+        # In one order, so that two writers never wait for each other's rows.
+        owned = sorted((each.owner, each.name, each.won) for each in result.players if each.owner)
         with self._database.transaction() as connection:
-            return {row.account: row.name for row in connection.execute(select(nicknames))}
+            for owner, name, won in owned:
+                is_bot = owner.startswith("bot:")
+                row = {"owner": owner, "is_bot": is_bot, "wins": int(won), "games": 1}
+                row["name"] = unnumbered(name) if is_bot else name
+                for board in boards:
+                    connection.execute(statement, row | {"game": board})
+
+    def _rows(self, query: Select[*tuple[Any, ...]]) -> list[Any]:
+        with self._database.transaction() as connection:
+            return list(connection.execute(query))

@@ -14,7 +14,7 @@ from sqlalchemy import (
     Table,
 )
 
-REVISION = "0002"
+REVISION = "0003"
 
 metadata = MetaData()
 
@@ -48,6 +48,7 @@ results = Table(
     Column("transaction", String),
     Column("sitting", String),
     Column("finished_at", Double, nullable=False, index=True),
+    Index("results_by_game", "game", "finished_at"),
 )
 
 result_players = Table(
@@ -58,6 +59,20 @@ result_players = Table(
     Column("name", String, nullable=False),
     Column("score", Double),
     Column("won", Boolean, nullable=False),
+    Column("owner", String, index=True),
+)
+
+# Counted as results come in, so that no leaderboard reads them all. The game "" is all games.
+standings = Table(
+    "standings",
+    metadata,
+    Column("owner", String, primary_key=True),
+    Column("game", String, primary_key=True),
+    Column("is_bot", Boolean, nullable=False),
+    Column("name", String, nullable=False),
+    Column("wins", Integer, nullable=False),
+    Column("games", Integer, nullable=False),
+    Index("standings_by_wins", "game", "is_bot", "wins", "games"),
 )
 
 nicknames = Table(
@@ -76,6 +91,22 @@ logins = Table(
     Column("address", String, unique=True),
 )
 
+# The key keeps out a name that could be mistaken for another.
+login_looks = Table(
+    "login_looks",
+    metadata,
+    Column("look", String, primary_key=True),
+    Column("login", String, ForeignKey("logins.id"), nullable=False),
+)
+
+purses = Table(
+    "purses",
+    metadata,
+    Column("login", String, ForeignKey("logins.id"), primary_key=True),
+    Column("chips", Double, nullable=False),
+    Column("at_table", String, index=True),
+)
+
 # Only hashes, so that a copy of the database logs nobody in.
 login_keys = Table(
     "login_keys",
@@ -92,6 +123,17 @@ table_plans = Table(
     Column("code", String, nullable=False, index=True),
     Column("is_open", Boolean, nullable=False, index=True),
     Column("plan", JSON, nullable=False),
+    # The login for whom an idle game has been put away.
+    Column("kept_for", String, index=True),
+)
+
+chat = Table(
+    "chat",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("thread", String, nullable=False, index=True),
+    Column("name", String, nullable=False),
+    Column("text", String, nullable=False),
 )
 
 # The most that each transaction signed for the site's guests can cost.

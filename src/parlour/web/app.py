@@ -12,16 +12,20 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
+from starlette.types import Lifespan
 
 from parlour.errors import ParlourError
 from parlour.files import StorageError
 from parlour.web.errors import Code, Problem, invalid
 from parlour.web.gate import Gate
-from parlour.web.routes import games, lobby, logins, play, records, sockets
+from parlour.web.routes import games, lobby, logins, play, records, scores, sockets
 from parlour.web.site import Site
 
 STATIC = Path(__file__).parent / "static"
-_PAGES = ("", "new", "table", "join", "even-or-odd", "darts", "scores", "replay", "check", "trust")
+_PAGES = (
+    *("", "new", "table", "join", "even-or-odd", "darts"),
+    *("scores", "player", "replay", "check", "trust"),
+)
 _PROBLEMS: dict[int | str, dict[str, Any]] = {
     status: {"model": Problem, "description": "Refused"} for status in ("4XX", 503)
 }
@@ -30,13 +34,8 @@ _HTTP_CODES = {404: Code.NOT_FOUND, 405: Code.WRONG_METHOD}
 _logger = logging.getLogger(__name__)
 
 
-def make_app(site: Site) -> FastAPI:
-    @asynccontextmanager
-    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        await site.hall.start()
-        yield
-        await site.hall.stop()
-
+def make_api(lifespan: Lifespan[FastAPI] | None = None) -> FastAPI:
+    """The REST routes alone, which are enough for `/openapi.json`."""
     app = FastAPI(
         title="Parlour",
         version=version("parlour"),
@@ -47,11 +46,26 @@ def make_app(site: Site) -> FastAPI:
         redirect_slashes=False,
         generate_unique_id_function=lambda route: route.name,
     )
-    app.state.site = site
     api = APIRouter(prefix="/api", responses=_PROBLEMS)
-    for module in (play, logins, games, lobby, records):
+    moved = {getattr(route, "path", "") for route in scores.router.routes}
+    records.router.routes[:] = [
+        r for r in records.router.routes if getattr(r, "path", "") not in moved
+    ]
+    for module in (play, logins, games, lobby, scores, records):
         api.include_router(module.router)
     app.include_router(api)
+    return app
+
+
+def make_app(site: Site) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        await site.hall.start()
+        yield
+        await site.hall.stop()
+
+    app = make_api(lifespan)
+    app.state.site = site
     app.include_router(sockets.router)
     app.mount("/static", StaticFiles(directory=STATIC))
     for page in _PAGES:

@@ -1,6 +1,5 @@
 """Logging in: by a nickname, or by Sign-In with Ethereum (EIP-4361)."""
 
-import re
 import secrets
 from collections import OrderedDict
 from datetime import UTC, datetime, timedelta
@@ -12,15 +11,13 @@ from eth_keys.exceptions import BadSignature
 from eth_utils.address import to_checksum_address
 from eth_utils.exceptions import ValidationError
 
-from parlour.errors import quoted
-from parlour.node.setup import checked_name
+from parlour.names import checked_name, folded, looks, unnumbered
 from parlour.store.logins import Login, Logins
 from parlour.web.errors import Code, Refused
 
 _CHALLENGE_LIFE = timedelta(minutes=5)
 _OPEN_CHALLENGES = 1000
-# Results are counted by name, so nobody may pass for the dealer, a bot or a wallet.
-_RESERVED = re.compile(r"dealer|((best|casual|random) )?bot( \d+)?|0x.*", re.IGNORECASE)
+_RESERVED = ("Dealer", "Bot", "Best bot", "Casual bot", "Random bot")
 
 
 class Challenge(NamedTuple):
@@ -39,14 +36,10 @@ class Doorman:
         return self._add(_unreserved(name))
 
     def seat_name(self, name: str, login: Login) -> str:
-        """The name for somebody who shares `login`'s screen, unless it is another login's."""
-        if checked_name(name) == login.name:
-            return login.name
-        if self.logins.by_name(_unreserved(name)) not in (None, login):
-            raise _taken(name)
-        return checked_name(name)
+        """The name for somebody at `login`'s screen. It is only a label, so any login's will do."""
+        return login.name if folded(name) == folded(login.name) else _unreserved(name)
 
-    def challenge(self, address: str, origin: str) -> Challenge:
+    def challenge(self, address: str, origin: str, chain_id: int | None) -> Challenge:
         """The site writes the message itself, so it need never parse or vet a stranger's."""
         now, nonce = datetime.now(UTC), secrets.token_hex(16)
         address, expiry = to_checksum_address(address), now + _CHALLENGE_LIFE
@@ -59,7 +52,7 @@ class Doorman:
             "",
             f"URI: {origin}",
             "Version: 1",
-            f"Chain ID: {self._chain_id}",
+            f"Chain ID: {chain_id or self._chain_id}",
             f"Nonce: {nonce}",
             f"Issued At: {now:%Y-%m-%dT%H:%M:%SZ}",
             f"Expiration Time: {expiry:%Y-%m-%dT%H:%M:%SZ}",
@@ -96,11 +89,15 @@ def _signer(message: str, signature: str) -> str | None:
 
 
 def _unreserved(name: str) -> str:
+    """Nobody may pass for the dealer, a bot or a wallet."""
     tidy = checked_name(name)
-    if _RESERVED.fullmatch(tidy):
+    seems = looks(unnumbered(folded(tidy))) | looks(unnumbered(tidy))
+    if folded(tidy).startswith("0x") or any(seems & looks(each) for each in _RESERVED):
         raise _taken(tidy)
     return tidy
 
 
 def _taken(name: str) -> Refused:
-    return Refused(Code.NAME_TAKEN, f"The name {quoted(name)} is taken; choose another.")
+    return Refused(
+        Code.NAME_TAKEN, f"The name “{name}”, or one that looks like it, is taken; choose another."
+    )

@@ -74,6 +74,20 @@ _CODES: tuple[tuple[type[ParlourError], Code], ...] = (
     (SeatInUse, Code.UNAVAILABLE),
 )
 
+_FAULTS = {
+    "missing": "is missing",
+    "extra_forbidden": "is no field of this request",
+    "json_invalid": "is not JSON",
+    "literal_error": "must be {expected}",
+    "string_too_short": "is empty",
+    "string_too_long": "is too long",
+    "too_short": "needs at least {min_length}",
+    "too_long": "takes at most {max_length}",
+    "greater_than_equal": "must be at least {ge}",
+    "less_than_equal": "must be at most {le}",
+    "less_than": "must be under {lt}",
+}
+
 
 class Refused(ParlourError):
     def __init__(self, code: Code, sentence: str) -> None:
@@ -100,6 +114,14 @@ class Problem(BaseModel):
 
 
 def invalid(faults: Sequence[Any]) -> Refused:
-    """The refusal for the first of pydantic's faults."""
-    where = ".".join(map(str, faults[0]["loc"])) or "the message"
-    return Refused(Code.BAD_REQUEST, f"{quoted(where, 60)} is not right: {faults[0]['msg']}.")
+    """The refusal for the first of pydantic's faults, in our own words."""
+    fault = faults[0]
+    where = [part for part in fault["loc"] if isinstance(part, str)]
+    if where[:1] == ["path"]:
+        thing = {"code": "invite", "record": "finished game"}.get(where[1], where[1])
+        return Refused(Code.BAD_REQUEST, f"There is no such {thing}; is the link complete?")
+    names = [part for part in where if part not in ("body", "query")]
+    # Below an option come the names of the types that it could have had.
+    what = quoted(names[:2][-1], 60) if names else "The request"
+    wrong = _FAULTS.get(fault["type"], "is not of the form that /openapi.json gives")
+    return Refused(Code.BAD_REQUEST, f"{what} {wrong.format_map(fault.get('ctx', {}))}.")

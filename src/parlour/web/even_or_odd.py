@@ -34,28 +34,29 @@ class EvenOrOddDesk:
         self._backend = backend
         # The contract keeps one choice for each caller, and all guests call as the host.
         self._turn = asyncio.Lock()
-        self._rounds: OrderedDict[tuple[str, str], Round] = OrderedDict()
+        self._rounds: OrderedDict[tuple[object, ...], Round] = OrderedDict()
 
     async def play(
         self, login: Login, key: str, choice: Literal["EVEN", "ODD"], number: int
     ) -> Round:
-        """A `key` that this login has just used gives that round again."""
+        """A `key` that this login has just used for this very bet gives that round again."""
+        bet = (login.id, key, choice, number)
         async with self._turn:
-            if (login.id, key) not in self._rounds:
-                played = await self._backend.on_chain(self._play, login.name, choice, number)
-                self._rounds[login.id, key] = played
+            if bet not in self._rounds:
+                played = await self._backend.on_chain(self._play, login, choice, number)
+                self._rounds[bet] = played
                 if len(self._rounds) > _REMEMBERED_ROUNDS:
                     self._rounds.popitem(last=False)
-            return self._rounds[login.id, key]
+            return self._rounds[bet]
 
-    def _play(self, name: str, choice: str, number: int) -> Round:
+    def _play(self, login: Login, choice: str, number: int) -> Round:
         ledger = self._backend.ledger
         self._backend.require_gas(RESULT_GAS)
         contract = ledger.contract("EvenOrOdd")
         game = EvenOrOdd(contract, ledger.wallet)
         game.choose(choice)
         played = game.play(number)
-        save_even_or_odd(self._backend.node.store, ledger, name, played)
+        save_even_or_odd(self._backend.node.store, ledger, login.name, played, login.id)
         winner, chosen, player, cpu = (part.split(": ")[1] for part in played.result.split(" | "))
         return Round(
             winner=winner,

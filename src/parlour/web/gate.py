@@ -1,6 +1,5 @@
 """What every request passes before any route sees it, and the headers on every answer."""
 
-import socket
 from collections import Counter
 from ipaddress import IPv6Address, ip_address, ip_network
 from urllib.parse import urlsplit
@@ -9,8 +8,9 @@ from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from parlour.web.addresses import network_address, own_names
 from parlour.web.errors import Code, Problem, Refused
-from parlour.web.settings import LOOPBACK, Settings
+from parlour.web.settings import EVERYWHERE, LOOPBACK, Settings
 from parlour.web.throttle import Throttle
 
 _HEADERS = {
@@ -38,14 +38,24 @@ def caller(connection: HTTPConnection) -> str:
 
 
 def site_origin(connection: HTTPConnection, settings: Settings) -> str:
-    """Where this visitor's friends and wallet find the site."""
+    """Where this visitor, and so their wallet, finds the site."""
     return settings.public_url or f"http://{connection.headers['host'].lower()}"
+
+
+def invite_origin(connection: HTTPConnection, settings: Settings) -> str:
+    """Where this visitor's friends find the site: not at `localhost`, if it listens beyond."""
+    origin, version = site_origin(connection, settings), EVERYWHERE.get(settings.host)
+    parts = urlsplit(origin)
+    is_own = parts.hostname in (*LOOPBACK, *EVERYWHERE) and not settings.public_url
+    if is_own and version and (address := network_address(version)):
+        return f"http://{address}:{parts.port or 80}"
+    return origin
 
 
 class Gate:
     def __init__(self, app: ASGIApp, settings: Settings, requests: Throttle) -> None:
         self._app, self._settings, self._requests = app, settings, requests
-        self._names = {*LOOPBACK, settings.host.lower(), socket.gethostname().lower()}
+        self._names = {*LOOPBACK, settings.host.lower(), *own_names()}
         if settings.public_url:
             self._names.add(urlsplit(settings.public_url).hostname or "")
         self._sockets = Counter[str]()
@@ -92,7 +102,8 @@ class Gate:
             if parts.netloc != host or parts.username is not None or parts.port == 0:
                 return False
             # A stranger can point a name of theirs at this machine, but not a bare address.
-            return parts.hostname in self._names or bool(ip_address(parts.hostname or ""))
+            name = (parts.hostname or "").removesuffix(".")
+            return name in self._names or bool(ip_address(name))
         except ValueError:
             return False
 

@@ -12,6 +12,8 @@ WIKIPEDIA = "https://en.wikipedia.org/api/rest_v1"
 DEFAULT_BUDGET = 0.05
 """Ether in any 24 hours, where ether is not free."""
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
+EVERYWHERE = {"0.0.0.0": 4, "": 4, "::": 6}
+"""The hosts that mean every address of this machine, with their IP version."""
 _DEFAULT_PORTS = {"http": ":80", "https": ":443"}
 
 

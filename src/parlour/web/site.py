@@ -9,6 +9,7 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from starlette.requests import HTTPConnection
 
 from parlour.store.logins import Login, Logins
+from parlour.store.purses import Purses
 from parlour.web.backend import Backend
 from parlour.web.doorman import Doorman
 from parlour.web.errors import Code, Refused
@@ -28,6 +29,7 @@ class Site:
     def __init__(self, backend: Backend, settings: Settings) -> None:
         self.backend, self.settings, limits = backend, settings, settings.limits
         self.doorman = Doorman(Logins(backend.node.store.database), backend.ledger.chain.chain_id)
+        self.results, self.purses = backend.node.store.results, Purses(backend.node.store.database)
         self.hall = Hall(backend, limits)
         self.even_or_odd = EvenOrOddDesk(backend)
         self.wikipedia = Wikipedia(settings.wikipedia_url)
@@ -47,6 +49,12 @@ class Site:
         if len(self._logins) > _REMEMBERED_KEYS:
             self._logins.popitem(last=False)
         return login
+
+    def replace_key(self, login: Login) -> str:
+        key = self.doorman.logins.new_key(login, is_only=True)
+        for old in [old for old, holder in self._logins.items() if holder.id == login.id]:
+            del self._logins[old]
+        return key
 
 
 async def _site(connection: HTTPConnection) -> Site:

@@ -5,8 +5,9 @@ from typing import Annotated
 from pydantic import BaseModel, ConfigDict, Field
 
 from parlour.games.options import MAX_PLAYERS
+from parlour.names import LONGEST_CLUSTER, MAX_NAME
 
-Name = Annotated[str, Field(max_length=64, examples=["Ada"])]
+Name = Annotated[str, Field(max_length=MAX_NAME * LONGEST_CLUSTER, examples=["Ada"])]
 SeatNumber = Annotated[int, Field(ge=0, lt=MAX_PLAYERS)]
 Options = dict[str, bool | int | float | list[int | float]]
 

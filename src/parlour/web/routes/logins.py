@@ -17,6 +17,9 @@ class Nickname(Body):
 
 class Wallet(Body):
     address: str = Field(pattern="^0x[0-9a-fA-F]{40}$")
+    chain_id: int | None = Field(
+        None, ge=1, lt=2**53, description="The wallet's own; the default is the site's."
+    )
 
 
 class SignedChallenge(Body):
@@ -49,7 +52,8 @@ async def log_in_by_nickname(site: TheSite, request: Request, body: Nickname) ->
 async def get_a_message_to_sign(site: TheSite, request: Request, body: Wallet) -> Challenge:
     """An EIP-4361 message for `personal_sign`, good once and for five minutes."""
     site.new_logins.take(caller(request))
-    challenge = site.doorman.challenge(body.address, site_origin(request, site.settings))
+    origin = site_origin(request, site.settings)
+    challenge = site.doorman.challenge(body.address, origin, body.chain_id)
     return Challenge(nonce=challenge.nonce, message=challenge.message)
 
 
@@ -61,6 +65,13 @@ async def log_in_by_wallet(site: TheSite, body: SignedChallenge) -> NewLogin:
 @router.get("/me")
 async def who_am_i(login: Guest) -> Me:
     return Me(name=login.name, address=login.address)
+
+
+@router.post("/me/key", status_code=201)
+async def replace_my_key(site: TheSite, request: Request, login: Guest) -> NewLogin:
+    """Every earlier key stops working, on every device."""
+    site.new_logins.take(caller(request))
+    return NewLogin(name=login.name, address=login.address, key=site.replace_key(login))
 
 
 def _with_key(site: Site, login: Login) -> NewLogin:

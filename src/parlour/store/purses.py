@@ -1,0 +1,45 @@
+"""Each login's own chips, which are either at home or at one table."""
+
+from typing import NamedTuple
+
+from sqlalchemy import select, update
+
+from parlour.store.database import Database
+from parlour.store.schema import purses
+
+FRESH_CHIPS = 1000
+
+
+class Purse(NamedTuple):
+    chips: float
+    at_table: str | None
+
+
+class Purses:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def of(self, login: str) -> Purse:
+        query = select(purses.c.chips, purses.c.at_table).filter_by(login=login)
+        with self._database.transaction() as connection:
+            return Purse(*connection.execute(query).first() or (FRESH_CHIPS, None))
+
+    def take_to(self, table: str, login: str) -> float | None:
+        """The chips, unless they are at another table."""
+        with self._database.transaction() as connection:
+            self._database.add_if_new(purses, {"login": login, "chips": FRESH_CHIPS})
+            at_home = update(purses).filter_by(login=login, at_table=None)
+            connection.execute(at_home.values(at_table=table))
+            purse = self.of(login)
+        return purse.chips if purse.at_table == table else None
+
+    def bring_back(self, table: str, login: str, chips: float) -> None:
+        """Only the first call counts. Whoever cannot bet any more starts afresh."""
+        left = {"chips": chips if chips >= 1 else FRESH_CHIPS, "at_table": None}
+        with self._database.transaction() as connection:
+            connection.execute(update(purses).filter_by(login=login, at_table=table).values(left))
+
+    def release(self, table: str) -> None:
+        """Whatever is still at this table goes home as it came."""
+        with self._database.transaction() as connection:
+            connection.execute(update(purses).filter_by(at_table=table).values(at_table=None))
