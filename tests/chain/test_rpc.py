@@ -5,8 +5,9 @@ import time
 import pytest
 
 from parlour.chain.artifacts import shipped
+from parlour.chain.asking import Patience
 from parlour.chain.errors import ChainError, NoFunds
-from parlour.chain.rpc import Patience, RpcChain
+from parlour.chain.rpc import RpcChain
 from parlour.chain.wallets import KeyWallet
 from parlour.table.crypto import keccak
 from tests.support.proxy import Proxy
@@ -51,7 +52,7 @@ def test_transaction_whose_reply_is_lost_is_not_sent_twice(anvil):
 def test_dead_node_is_named_without_the_key_in_its_address(anvil, meddle):
     with (
         Proxy(anvil.uri, meddle) as proxy,
-        pytest.raises(ChainError, match="down, too slow") as caught,
+        pytest.raises(ChainError, match=r"HTTP 503|answer in time") as caught,
     ):
         chain_at(f"{proxy.uri}/v3/my-api-key", Patience(request=0.05, first_pause=0.01))
     assert "my-api-key" not in str(caught.value)

@@ -1,6 +1,7 @@
 """What Parlour asks of a chain."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from typing import Any
 
 from parlour.chain.types import Block, Log, Receipt, Wallet
@@ -25,6 +26,18 @@ class Chain(ABC):
     def latest(self) -> Block:
         return self.block(None)
 
+    def final(self) -> int:
+        """The latest block that no re-org can undo."""
+        return self.latest().number
+
+    def confirm(self, receipt: Receipt, progress: Callable[[int], None]) -> Receipt:
+        """The receipt as it is once confirmed. `progress` hears each count of confirmations."""
+        return receipt
+
+    @abstractmethod
+    def now(self) -> int:
+        """The chain's own time, which on an idle chain is later than its latest block's."""
+
     @abstractmethod
     def block(self, number: int | None) -> Block: ...
 
@@ -42,21 +55,21 @@ class Chain(ABC):
     def gas_price(self) -> int: ...
 
     @abstractmethod
+    def estimate(self, to: bytes, data: bytes, sender: bytes) -> int: ...
+
+    @abstractmethod
+    def cost(self, gas: int) -> int:
+        """The wei that an account must hold to send a transaction estimated at this gas."""
+
+    @abstractmethod
     def call(self, to: bytes, data: bytes, sender: bytes, block: int | None = None) -> bytes: ...
 
     @abstractmethod
     def send(self, wallet: Wallet, to: bytes, data: bytes) -> Receipt:
-        """Send a transaction and wait until it is mined. An empty `to` creates a contract."""
+        """Send a transaction and wait until it is mined. An empty `to` creates a contract.
+
+        A call that is repeated after an error takes up the same transaction, and pays only once.
+        """
 
     @abstractmethod
     def logs(self, address: bytes, topics: list[Any], first: int, last: int) -> list[Log]: ...
-
-
-def receipt_from(reply: Any) -> Receipt:
-    logs = tuple(map(log_from, reply["logs"]))
-    return Receipt(bytes(reply["transactionHash"]), reply["blockNumber"], reply["gasUsed"], logs)
-
-
-def log_from(reply: Any) -> Log:
-    topics = tuple(map(bytes, reply["topics"]))
-    return Log(reply["blockNumber"], bytes(reply["transactionHash"]), topics, bytes(reply["data"]))

@@ -55,6 +55,10 @@ class Contract:
         with self._explained():
             return self.chain.send(wallet, self.address, self._calldata(name, arguments))
 
+    def estimate(self, name: str, *arguments: object, sender: bytes = bytes(20)) -> int:
+        with self._explained():
+            return self.chain.estimate(self.address, self._calldata(name, arguments), sender)
+
     def topic(self, event: str) -> bytes:
         return event_abi_to_log_topic(self._entries[event])
 
@@ -72,14 +76,21 @@ class Contract:
         try:
             yield
         except RevertData as revert:
-            raise self._explain(revert.data) from None
+            error = self._explain(revert.data)
+            if isinstance(error, ChainError):
+                error.receipt = revert.receipt
+            raise error from None
 
     def _explain(self, data: bytes) -> ParlourError:
         contract, error = self.artifact.name, self._errors.get(data[:4])
+        unexplained = Reverted(f"The {contract} contract refused without giving a reason.")
         if error is None:
-            return Reverted(f"The {contract} contract refused without giving a reason.")
-        name, values = error["name"], decode(get_abi_input_types(error), data[4:])
+            return unexplained
+        try:
+            name, values = error["name"], decode(get_abi_input_types(error), data[4:])
+        except (DecodingError, OverflowError, ValueError):
+            return unexplained
         if name in Refusal.by_name:
             return Refusal.by_name[name](*values)
         reason = quoted(values[0], 80) if error is _REQUIRE_MESSAGE else name
-        return Reverted(f"The {contract} contract refused: {reason}.", name)
+        return Reverted(f"The {contract} contract refused: {reason}.", name, values)

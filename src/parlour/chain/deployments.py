@@ -75,15 +75,18 @@ class Deployments:
                 self._save(name, address)
 
     def _deploy(self, name: str, wallet: Wallet) -> Receipt | None:
-        # The address is saved first. After an interruption, the transaction has either been
-        # mined there, or is still pending under the nonce that this one replaces.
-        nonce = self._chain.nonce(wallet.address)
+        # The address is saved first. After an interruption, the transaction is waited for.
+        outbox = self._chain.outbox(wallet.address)
+        outbox.await_others()
         if self.find(name):
             return None
-        self._save(name, _created_by(wallet, nonce))
-        receipt = self._chain.send_as(nonce, wallet, b"", self._artifacts(name).creation_code)
-        if not self.find(name):
-            raise ChainError(f"Another transaction took the place of {name}'s; deploy again.")
+        code = self._artifacts(name).creation_code
+        receipt = outbox.send(
+            wallet, b"", code, lambda nonce: self._save(name, _created_by(wallet, nonce))
+        )
+        # Waits for a node that is slow to show it, whose silence would be a reason to pay again.
+        if not any(self.find(name) for _ in self._chain.patience.attempts()):
+            raise ChainError(f"{name} was deployed, but the node does not show its code yet.")
         return receipt
 
     def _save(self, name: str, address: bytes) -> None:

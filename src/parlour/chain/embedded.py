@@ -1,10 +1,11 @@
 """Ape's local chain, which lives and dies with this process. It is not thread-safe."""
 
+import time
 from typing import Any
 
 from eth_utils.address import to_checksum_address
 
-from parlour.chain.base import Chain, log_from, receipt_from
+from parlour.chain.base import Chain
 from parlour.chain.errors import RevertData
 from parlour.chain.types import Block, Log, Receipt, Wallet
 from parlour.chain.wallets import KeyWallet
@@ -25,12 +26,16 @@ class EmbeddedChain(Chain):
     def funded_wallet(self, index: int = 0) -> KeyWallet:
         return KeyWallet(self._provider.evm_backend.account_keys[index].to_bytes())
 
-    def set_next_time(self, time: int) -> None:
-        self._provider.set_timestamp(time)
+    def set_next_time(self, when: int) -> None:
+        self._provider.set_timestamp(when)
 
     def top_up(self, address: bytes) -> None:
         if not self.balance(address):
             self._transact(self.funded_wallet(), {"to": address, "value": 1000 * 10**18})
+
+    def now(self) -> int:
+        # This chain stamps its blocks by the system clock, unless it has been set ahead.
+        return max(int(self._evm.header.timestamp), int(time.time()))
 
     def block(self, number: int | None) -> Block:
         header = self._header(number)
@@ -45,30 +50,46 @@ class EmbeddedChain(Chain):
     def gas_price(self) -> int:
         return int(self._evm.header.base_fee_per_gas)
 
+    def estimate(self, to: bytes, data: bytes, sender: bytes) -> int:
+        intrinsic = 21_000 + 16 * len(data) - 12 * data.count(0)
+        return intrinsic + int(self._run(to, data, sender, None).get_gas_used())
+
+    def cost(self, gas: int) -> int:
+        return max(gas, _GAS_LIMIT) * self.gas_price()
+
     def call(self, to: bytes, data: bytes, sender: bytes, block: int | None = None) -> bytes:
+        return bytes(self._run(to, data, sender, block).output)
+
+    def send(self, wallet: Wallet, to: bytes, data: bytes) -> Receipt:
+        reply = self._transact(wallet, {"to": to, "data": data})
+        gas, logs = reply["gasUsed"], tuple(map(_log, reply["logs"]))
+        wei = gas * reply["effectiveGasPrice"]
+        receipt = Receipt(bytes(reply["transactionHash"]), reply["blockNumber"], gas, logs, wei)
+        if reply["status"]:
+            return receipt
+        try:
+            self.call(to, data, wallet.address)
+        except RevertData as revert:
+            raise RevertData(revert.data, receipt) from None
+        raise RevertData(b"", receipt)
+
+    def logs(self, address: bytes, topics: list[Any], first: int, last: int) -> list[Log]:
+        query = {"address": to_checksum_address(address), "fromBlock": first, "toBlock": last}
+        logs = map(_log, self._eth.get_logs(query))
+        return [
+            log
+            for log in logs
+            if all(topic in (None, found) for topic, found in zip(topics, log.topics, strict=False))
+        ]
+
+    def _run(self, to: bytes, data: bytes, sender: bytes, block: int | None) -> Any:
         # Straight on the EVM: through web3, a call is signed first and loses its revert data.
         machine = self._evm.get_vm(self._header(block))
         code = machine.state.get_code(to)
         run = machine.execute_bytecode(sender, 0, _GAS_LIMIT, to, sender, 0, data, code)
         if run.is_error:
             raise RevertData(bytes(run.output))
-        return bytes(run.output)
-
-    def send(self, wallet: Wallet, to: bytes, data: bytes) -> Receipt:
-        reply = self._transact(wallet, {"to": to, "data": data})
-        if not reply["status"]:
-            self.call(to, data, wallet.address)
-            raise RevertData(b"")
-        return receipt_from(reply)
-
-    def logs(self, address: bytes, topics: list[Any], first: int, last: int) -> list[Log]:
-        query = {"address": to_checksum_address(address), "fromBlock": first, "toBlock": last}
-        logs = map(log_from, self._eth.get_logs(query))
-        return [
-            log
-            for log in logs
-            if all(topic in (None, found) for topic, found in zip(topics, log.topics, strict=False))
-        ]
+        return run
 
     def _transact(self, wallet: Wallet, fields: dict[str, Any]) -> Any:
         transaction = fields | {
@@ -89,3 +110,8 @@ class EmbeddedChain(Chain):
     @property
     def _evm(self) -> Any:
         return self._provider.evm_backend.chain
+
+
+def _log(reply: Any) -> Log:
+    topics = tuple(map(bytes, reply["topics"]))
+    return Log(reply["blockNumber"], bytes(reply["transactionHash"]), topics, bytes(reply["data"]))

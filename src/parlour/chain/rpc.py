@@ -1,206 +1,277 @@
-"""A chain behind a JSON-RPC address, which may be down, slow, or strict about log ranges."""
+"""A chain behind a JSON-RPC address, which may be several machines, some of them behind.
+
+A machine that is behind answers for "latest" with old state, but cannot answer for a block that it
+lacks. So every read names its block, and that block is never older than one already seen.
+"""
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import Any, TypeVar
-from urllib.parse import urlsplit
+from functools import cached_property
+from typing import Any
 
-from eth_utils.address import to_checksum_address
-from requests import HTTPError
-from web3 import HTTPProvider, Web3
-from web3.exceptions import ContractLogicError, TransactionNotFound, Web3Exception, Web3RPCError
-from web3.types import RPCEndpoint
+from eth_bloom.bloom import BloomFilter
 
-from parlour.chain.base import Chain, log_from, receipt_from
-from parlour.chain.errors import ChainError, NoFunds, RevertData
+from parlour.chain.asking import Asker, NodeRefused, Patience, binary, quantity
+from parlour.chain.base import Chain
+from parlour.chain.errors import ChainError, RevertData
+from parlour.chain.outbox import Outbox
 from parlour.chain.types import Block, Log, Receipt, Wallet
-from parlour.errors import quoted
-from parlour.table.crypto import keccak
+from parlour.table.crypto import keccak, word
 from parlour.table.fields import to_hex
 
-T = TypeVar("T")
-_BUSY_WORDS = ("rate limit", "too many requests", "try again")
-
-
-@dataclass(frozen=True)
-class Patience:
-    """Seconds to wait, and how often to try."""
-
-    request: float = 10
-    tries: int = 4
-    first_pause: float = 0.5
-    stuck_after: float = 25
-    fee_raises: int = 6
-
-
-class NodeRefused(ChainError):
-    """The node answered, with an error."""
-
-    def __init__(self, reason: str) -> None:
-        super().__init__(f"The node refused a request: {quoted(reason, 120)}.")
-        self.reason = reason.lower()
+_MOST_BLOCKS_A_SCAN = 10_000
+_LAGGING_BLOCKS = 2
+_FINAL_AFTER_BLOCKS = 64
+"""Two epochs, which is how long Ethereum takes."""
+_IDLE_SECONDS = 60
+_L1_FEE_ORACLE = bytes.fromhex("420000000000000000000000000000000000000F")
+_GAS_A_BYTE = 64
+"""No transaction of ours carries more data for its gas than this."""
 
 
 class RpcChain(Chain):
-    def __init__(self, uri: str, confirmations: int, patience: Patience | None = None) -> None:
-        self._patience = patience or Patience()
-        # The path of an RPC address often holds an API key, so messages name the host alone.
-        self._host = urlsplit(uri).netloc.rpartition("@")[2]
-        provider = HTTPProvider(
-            uri, {"timeout": self._patience.request}, exception_retry_configuration=None
-        )
-        self._web3 = Web3(provider, middleware=[])
-        self._web3.provider.global_ccip_read_enabled = False
-        self._eth: Any = self._web3.eth
-        self._sending = threading.Lock()
-        self._log_range = 10_000
-        self.chain_id = self._ask(lambda: self._eth.chain_id)
+    def __init__(
+        self,
+        uri: str,
+        confirmations: int,
+        patience: Patience | None = None,
+        headers: Mapping[str, str] | None = None,
+    ) -> None:
+        self.patience = patience or Patience()
+        self.ask = Asker(uri, headers or {}, self.patience).ask
+        self._few_tries = max(1, self.patience.tries - 2)
+        self._outboxes: dict[bytes, Outbox] = {}
+        self._seen, self._seeing = 0, threading.Lock()
+        self._knows_finality = False
+        self._broken_scans: dict[object, tuple[int, list[Log]]] = {}
+        self.chain_id = self.ask(quantity, "eth_chainId", tries=self._few_tries)
         self.confirmations = 0 if self.is_dev else confirmations
 
     def block(self, number: int | None) -> Block:
-        block = self._ask(lambda: self._eth.get_block("latest" if number is None else number))
-        return Block(block["number"], block["timestamp"])
+        if number is not None:
+            return self.ask(_block, "eth_getBlockByNumber", hex(number), False)
+        seen = self._seen
+        for _ in self.patience.attempts(self._few_tries):
+            head = self.ask(_block, "eth_getBlockByNumber", "latest", False)
+            if head.number >= seen:
+                self._see(head.number)
+                return head
+        self._seen = head.number  # the node insists, so the chain itself went back
+        return head
+
+    def now(self) -> int:
+        latest = self.latest().time
+        try:
+            pending = self.ask(_time, "eth_getBlockByNumber", "pending", False, tries=2)
+        except ChainError:
+            return latest
+        return max(latest, pending)
+
+    def final(self) -> int:
+        if self.is_dev:
+            return self.latest().number
+        tries = None if self._knows_finality else 4
+        try:
+            block = self.ask(_block, "eth_getBlockByNumber", "finalized", False, tries=tries)
+        except ChainError:
+            if self._knows_finality:
+                raise
+            return max(0, self.latest().number - _FINAL_AFTER_BLOCKS)
+        self._knows_finality = True
+        return block.number
 
     def code(self, address: bytes) -> bytes:
-        return bytes(self._ask(lambda: self._eth.get_code(to_checksum_address(address))))
+        # Another process may have deployed it in a block that this machine has yet to see.
+        for _ in self.patience.attempts(1 if self.is_dev else self._few_tries):
+            if code := self.ask(binary, "eth_getCode", to_hex(address), self._at()):
+                break
+        return code
 
     def balance(self, address: bytes) -> int:
-        return int(self._ask(lambda: self._eth.get_balance(to_checksum_address(address))))
+        return self.ask(quantity, "eth_getBalance", to_hex(address), self._at())
 
-    def nonce(self, address: bytes) -> int:
+    def nonce(self, address: bytes, block: int | None = None) -> int:
         """How many of this account's transactions are mined."""
-        return int(self._ask(lambda: self._eth.get_transaction_count(to_checksum_address(address))))
+        return self.ask(quantity, "eth_getTransactionCount", to_hex(address), self._at(block))
 
     def gas_price(self) -> int:
-        return int(self._ask(lambda: self._eth.gas_price))
+        return self.ask(quantity, "eth_gasPrice")
+
+    def fees(self) -> tuple[int, int]:
+        """What a first offer pays for each gas at most, and the tip in that."""
+        price = self.gas_price()
+        try:
+            tip = max(1, self.ask(quantity, "eth_maxPriorityFeePerGas", tries=4))
+        except NodeRefused:
+            tip = price
+        return 2 * price + tip, tip
+
+    def gas_limit(self, gas: int) -> int:
+        # The mined transaction may take another path than the estimated one.
+        return gas * 13 // 10
+
+    def cost(self, gas: int) -> int:
+        return self.gas_limit(gas) * self.fees()[0] + self.l1_fee(gas // _GAS_A_BYTE)
+
+    def l1_fee(self, size: int) -> int:
+        """The most that an OP Stack rollup adds for posting this many bytes to Ethereum."""
+        if not self._is_rollup:
+            return 0
+        data = keccak(b"getL1FeeUpperBound(uint256)")[:4] + word(size)
+        try:
+            return int.from_bytes(self.call(_L1_FEE_ORACLE, data, bytes(20)))
+        except RevertData:
+            raise ChainError("This rollup's fee oracle does not say what data costs.") from None
 
     def estimate(self, to: bytes, data: bytes, sender: bytes) -> int:
-        return int(self._ask(lambda: self._eth.estimate_gas(_message(to, data, sender))))
+        for _ in self.patience.attempts():
+            head = self.latest()
+            # Left to choose, the node of an idle chain uses the time now, which a time-out needs.
+            is_idle = self.is_dev or time.time() - head.time > _IDLE_SECONDS
+            at = [] if is_idle else [hex(head.number)]
+            try:
+                return self.ask(quantity, "eth_estimateGas", _message(to, data, sender), *at)
+            except RevertData as revert:
+                # Not every node estimates at the block that it is given; every one calls there.
+                self.call(to, data, sender, head.number)
+                doubted = revert
+        raise doubted
 
     def call(self, to: bytes, data: bytes, sender: bytes, block: int | None = None) -> bytes:
-        at = "latest" if block is None else block
-        return bytes(self._ask(lambda: self._eth.call(_message(to, data, sender), at)))
+        return self.ask(binary, "eth_call", _message(to, data, sender), self._at(block))
 
     def top_up(self, address: bytes) -> None:
         if self.is_dev and self.balance(address) < 10**18:
-            method, arguments = RPCEndpoint("anvil_setBalance"), [to_hex(address), hex(10**20)]
             # Other development nodes lack the method. Their users fund the account themselves.
             with suppress(NodeRefused):
-                self._ask(lambda: self._web3.manager.request_blocking(method, arguments))
+                self.ask(bool, "anvil_setBalance", to_hex(address), hex(10**20), tries=4)
 
     def send(self, wallet: Wallet, to: bytes, data: bytes) -> Receipt:
-        with self._sending:
-            for _ in range(self._patience.tries):
-                if receipt := self.send_as(self.nonce(wallet.address), wallet, to, data):
-                    return receipt
-        raise ChainError("Another program keeps sending transactions from the same account.")
+        return self.outbox(wallet.address).send(wallet, to, data)
 
-    def send_as(self, nonce: int, wallet: Wallet, to: bytes, data: bytes) -> Receipt | None:
-        """Send with this nonce, raising the fee while stuck. None if another one took it."""
-        # The mined transaction may take another path than the estimated one, hence the margin.
-        gas = self.estimate(to, data, wallet.address) * 13 // 10
-        transaction = {"chainId": self.chain_id, "nonce": nonce, "to": to, "data": data, "gas": gas}
-        tip = max(1, self._ask(lambda: self._eth.max_priority_fee))
-        fee = 0
-        sent: list[bytes] = []
-        for _ in range(self._patience.fee_raises + 1):
-            fee = max(fee * 3 // 2, 2 * self.gas_price() + tip)
-            fees = {"maxFeePerGas": fee, "maxPriorityFeePerGas": tip}
-            signed = wallet.sign_transaction(transaction | fees)
-            sent.append(keccak(signed))
-            if self._broadcast(signed, wallet, gas * fee) and self._is_mined(wallet, nonce):
-                return self._receipt(sent, _message(to, data, wallet.address))
-            tip = min(2 * tip, fee * 3 // 2)
-        raise ChainError(f"Transaction {to_hex(sent[-1])} is stuck even with a much higher fee.")
+    def outbox(self, account: bytes) -> Outbox:
+        return self._outboxes.setdefault(account, Outbox(self, account))
 
-    def logs(self, address: bytes, topics: list[Any], first: int, last: int) -> list[Log]:
-        wanted = [topic and to_hex(topic) for topic in topics]
-        query = {"address": to_checksum_address(address), "topics": wanted}
-        found: list[Log] = []
-        while first <= last:
-            end = min(last, first + self._log_range - 1)
-            try:
-                found += map(log_from, self._logs(query | {"fromBlock": first, "toBlock": end}))
-                first = end + 1
-            except NodeRefused:
-                # Nodes word their caps in many ways, so any refusal halves the range.
-                if end == first:
-                    raise
-                self._log_range = (end - first + 1) // 2
+    def receipt(self, transaction: bytes) -> tuple[Receipt, bool] | None:
+        """The receipt and whether the transaction succeeded, if the node has one."""
+        found = self.ask(_receipt, "eth_getTransactionReceipt", to_hex(transaction))
+        if found:
+            self._see(found[0].block)
         return found
 
-    def _logs(self, query: dict[str, Any]) -> Any:
-        return self._ask(lambda: self._eth.get_logs(query))
-
-    def _broadcast(self, signed: bytes, wallet: Wallet, most_wei: int) -> bool:
-        """False if the fee must rise before the node will take it."""
-        try:
-            self._ask(lambda: self._eth.send_raw_transaction(signed))
-        except NodeRefused as error:
-            if "insufficient funds" in error.reason:
-                raise NoFunds(
-                    f"Account {to_checksum_address(wallet.address)} needs up to "
-                    f"{most_wei / 10**18:.6f} ETH for a transaction and has too little."
-                ) from None
-            if "underpriced" in error.reason or "less than block base fee" in error.reason:
-                return False
-            if "already" not in error.reason and "nonce too low" not in error.reason:
-                raise
-        return True
-
-    def _is_mined(self, wallet: Wallet, nonce: int) -> bool:
-        give_up, pause = time.monotonic() + self._patience.stuck_after, 0.01
-        while self.nonce(wallet.address) <= nonce:
-            if time.monotonic() > give_up:
-                return False
-            time.sleep(pause)
-            pause = min(1.0, 2 * pause)
-        return True
-
-    def _receipt(self, sent: list[bytes], message: dict[str, Any]) -> Receipt | None:
-        # A node can count a nonce a moment before it serves the receipt.
-        for attempt in range(self._patience.tries):
-            for reply in filter(None, map(self._find_receipt, sent)):
-                if not reply["status"]:
-                    self._ask(lambda: self._eth.call(message))
-                    raise RevertData(b"")
-                return receipt_from(reply)
-            time.sleep(self._patience.first_pause * attempt + 0.02)
-        return None
-
-    def _find_receipt(self, transaction: bytes) -> Any:
-        try:
-            return self._ask(lambda: self._eth.get_transaction_receipt(transaction))
-        except TransactionNotFound:
-            return None
-
-    def _ask(self, request: Callable[[], T]) -> T:
-        for attempt in range(self._patience.tries):
-            time.sleep(attempt and self._patience.first_pause * 2 ** (attempt - 1))
+    def confirm(self, receipt: Receipt, progress: Callable[[int], None]) -> Receipt:
+        name, count = to_hex(receipt.transaction), -1
+        give_up = time.monotonic() + self.patience.mining
+        while self.confirmations:
+            trouble = f"Transaction {name} was mined, but too few blocks have followed it."
             try:
-                return request()
-            except TransactionNotFound:
-                raise
-            except ContractLogicError as error:
-                has_data = isinstance(error.data, str) and error.data.startswith("0x")
-                raise RevertData(bytes.fromhex(str(error.data)[2:]) if has_data else b"") from None
-            except Web3RPCError as error:
-                reason = str((error.rpc_response or {}).get("error", {}).get("message", error))
-                if not any(words in reason.lower() for words in _BUSY_WORDS):
-                    raise NodeRefused(reason) from None
-            except HTTPError as error:
-                status = error.response.status_code
-                if status < 500 and status != 429:
-                    raise NodeRefused(f"HTTP {status}") from None
-            except (OSError, ValueError, Web3Exception):
-                continue
-        advice = "; 'make chain' starts one" * self._host.endswith(":8545")
-        raise ChainError(f"The node at {self._host} is down, too slow or too busy{advice}.")
+                head = self.latest().number
+                # A re-org may have moved it to another block, where it can end differently.
+                if found := self.receipt(receipt.transaction):
+                    receipt, succeeded = found
+                    now = min(max(0, head - receipt.block), self.confirmations)
+                    if now > count:
+                        count, give_up = now, time.monotonic() + self.patience.mining
+                        progress(count)
+                    if now == self.confirmations:
+                        return receipt if succeeded else receipt._replace(logs=())
+                else:
+                    trouble = f"Transaction {name} was mined, but the chain has since dropped it."
+            except ChainError as error:
+                trouble = str(error)
+            if time.monotonic() > give_up:
+                raise ChainError(trouble)
+            time.sleep(10 * self.patience.first_pause)
+        return receipt
+
+    def logs(self, address: bytes, topics: list[Any], first: int, last: int) -> list[Log]:
+        query = {"address": to_hex(address), "topics": [each and to_hex(each) for each in topics]}
+        found = self._scan(query, first, last)
+        if self.is_dev:
+            return found
+        # A machine that lacks a range's last blocks may leave them out without saying so.
+        newest = max(first, (self._seen or last) - _LAGGING_BLOCKS + 1, last - _LAGGING_BLOCKS + 1)
+        for number in range(max([newest, *(log.block + 1 for log in found[-1:])]), last + 1):
+            block_hash, bloom = self.ask(_summary, "eth_getBlockByNumber", hex(number), False)
+            if all(each in bloom for each in (address, *filter(None, topics))):
+                found += self.ask(_logs, "eth_getLogs", query | {"blockHash": block_hash})
+        return found
+
+    def _scan(self, query: dict[str, Any], first: int, last: int) -> list[Log]:
+        """Nodes word their caps in many ways, so any failure halves the range, for a while."""
+        key = (str(query), first)
+        start, found = self._broken_scans.pop(key, (first, []))
+        span, successes, last_success = _MOST_BLOCKS_A_SCAN, 0, time.monotonic()
+        while start <= last:
+            end = min(last, start + span - 1)
+            blocks = {"fromBlock": hex(start), "toBlock": hex(end)}
+            tries = None if end == start else 1
+            try:
+                found += self.ask(_logs, "eth_getLogs", query | blocks, tries=tries)
+            except ChainError:
+                if end == start or time.monotonic() - last_success > 6 * self.patience.request:
+                    # The next scan from the same block goes on from here, short of any re-org.
+                    safe = min(start, last - _FINAL_AFTER_BLOCKS)
+                    if safe > first:
+                        self._broken_scans[key] = safe, [log for log in found if log.block < safe]
+                    raise
+                span, successes = (end - start + 1) // 2, 0
+                time.sleep(self.patience.first_pause)
+            else:
+                start, successes, last_success = end + 1, successes + 1, time.monotonic()
+                span = min(2 * span, _MOST_BLOCKS_A_SCAN) if successes >= 3 else span
+        return [log for log in found if log.block <= last]
+
+    @cached_property
+    def _is_rollup(self) -> bool:
+        return bool(self.ask(binary, "eth_getCode", to_hex(_L1_FEE_ORACLE), "latest"))
+
+    def _at(self, block: int | None = None) -> str:
+        return hex(self.latest().number if block is None else block)
+
+    def _see(self, block: int) -> None:
+        with self._seeing:
+            self._seen = max(self._seen, block)
 
 
 def _message(to: bytes, data: bytes, sender: bytes) -> dict[str, Any]:
-    message = {"from": to_checksum_address(sender), "data": to_hex(data)}
-    return message | {"to": to_checksum_address(to)} if to else message
+    return {"from": to_hex(sender), "data": to_hex(data)} | ({"to": to_hex(to)} if to else {})
+
+
+def _block(result: Any) -> Block:
+    return Block(quantity(result["number"]), quantity(result["timestamp"]))
+
+
+def _time(result: Any) -> int:
+    return quantity(result["timestamp"]) if result else 0
+
+
+def _summary(result: Any) -> tuple[str, BloomFilter]:
+    return result["hash"], BloomFilter(quantity(result["logsBloom"]))
+
+
+def _logs(result: Any) -> list[Log]:
+    if not isinstance(result, list):
+        raise TypeError
+    return [
+        Log(
+            quantity(log["blockNumber"]),
+            binary(log["transactionHash"]),
+            tuple(map(binary, log["topics"])),
+            binary(log["data"]),
+        )
+        for log in result
+        if not log.get("removed")
+    ]
+
+
+def _receipt(result: Any) -> tuple[Receipt, bool] | None:
+    # Some nodes describe a transaction that is only pending, or in a block not yet sealed.
+    if result is None or not any(binary(result.get("blockHash") or "")):
+        return None
+    gas, block = quantity(result["gasUsed"]), quantity(result["blockNumber"])
+    wei = gas * quantity(result["effectiveGasPrice"]) + quantity(result.get("l1Fee") or "0")
+    transaction, logs = binary(result["transactionHash"]), tuple(_logs(result["logs"]))
+    return Receipt(transaction, block, gas, logs, wei), bool(quantity(result["status"]))

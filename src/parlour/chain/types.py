@@ -17,6 +17,8 @@ class Receipt(NamedTuple):
     block: int
     gas: int
     logs: tuple[Log, ...] = ()
+    wei: int = 0
+    """What was paid, with any rollup's fee for data."""
 
 
 class Block(NamedTuple):

@@ -1,7 +1,6 @@
 """One network as a node uses it: the chain, an account there, and the contracts."""
 
 import threading
-import time
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -43,6 +42,7 @@ class Ledger:
         self.chain = chain or connect(network)
         self.network = EMBEDDED if self.chain.is_embedded else network
         self._addresses: dict[str, bytes] = {}
+        self._result_gas: dict[int, int] = {}
         self._finding = threading.Lock()
 
     @cached_property
@@ -112,12 +112,20 @@ class Ledger:
         return Referee(referee)
 
     def now(self) -> int:
-        """The next block's time, roughly. An idle development chain's latest block is old."""
-        return max(self.chain.latest().time, int(time.time()))
+        return self.chain.now()
+
+    def result_gas(self, seats: int = 2, referee: Referee | None = None) -> int:
+        """The gas to record a table here. A guest, who may know no deployment, names a referee."""
+        from parlour.chain.result_gas import estimate_result
+
+        if seats not in self._result_gas:
+            referee = referee or Referee(self.contract("Referee"))
+            self._result_gas[seats] = estimate_result(referee, seats)
+        return self._result_gas[seats]
 
     def shortfall(self, gas: int, what: str) -> NoFunds | None:
         """The complaint to make if the account could not pay for this much gas."""
-        needed, balance = gas * self.chain.gas_price(), self.chain.balance(self.wallet.address)
+        needed, balance = self.chain.cost(gas), self.chain.balance(self.wallet.address)
         if balance >= max(needed, 1):
             return None
         return NoFunds(

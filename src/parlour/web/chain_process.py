@@ -25,6 +25,9 @@ class ChainProcess(Chain):
         self._codes: dict[bytes, bytes] = {}
         self.chain_id = self._worker.submit(_chain_id).result()
 
+    def now(self) -> int:
+        return int(self._ask("now"))
+
     def block(self, number: int | None) -> Block:
         return Block(*self._ask("block", number))
 
@@ -42,6 +45,12 @@ class ChainProcess(Chain):
 
     def gas_price(self) -> int:
         return int(self._ask("gas_price"))
+
+    def estimate(self, to: bytes, data: bytes, sender: bytes) -> int:
+        return int(self._ask("estimate", to, data, sender))
+
+    def cost(self, gas: int) -> int:
+        return int(self._ask("cost", gas))
 
     def call(self, to: bytes, data: bytes, sender: bytes, block: int | None = None) -> bytes:
         return bytes(self._ask("call", to, data, sender, block))
