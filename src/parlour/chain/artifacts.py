@@ -1,5 +1,6 @@
-"""The compiled contracts: the ones in this package, or an Ape project's fresh ones."""
+"""The compiled contracts: this package's, a plug-in game's, or an Ape project's fresh ones."""
 
+import inspect
 import json
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,11 +9,21 @@ from pathlib import Path
 from typing import Any
 
 from parlour.errors import ParlourError
-from parlour.games import GAMES
+from parlour.files import read_file
+from parlour.games import BUILT_IN, GAMES
+from parlour.games.plugins import contract_name
+from parlour.games.rules import Rules
 from parlour.table.crypto import keccak
 
 FOLDER = Path(__file__).parent / "compiled"
-CONTRACTS = ("Referee", "EvenOrOdd", *(game.title for game in GAMES.values()))
+CONTRACTS = ("Referee", "EvenOrOdd", *(game.title for game in BUILT_IN.values()))
+# The keys of the creation code, of the runtime code, and of the digits within each.
+_APE_KEYS = ("deploymentBytecode", "runtimeBytecode", "bytecode")
+_FOUNDRY_KEYS = ("bytecode", "deployedBytecode", "object")
+
+
+class NoContract(ParlourError):
+    """A plug-in game of which only the Python half can be used."""
 
 
 @dataclass(frozen=True)
@@ -32,13 +43,57 @@ Artifacts = Callable[[str], Artifact]
 
 @cache
 def shipped(name: str) -> Artifact:
+    """A game's contract goes by the game's title."""
+    if name not in CONTRACTS:
+        return plugged({game.title: game for game in GAMES.values()}[name])
     data = json.loads((FOLDER / f"{name}.json").read_text())
     creation_code, runtime_code = map(bytes.fromhex, (data["creation_code"], data["runtime_code"]))
     return Artifact(name, data["abi"], creation_code, runtime_code)
 
 
+@cache
+def plugged(game: type[Rules]) -> Artifact:
+    """From the JSON file beside the game's module, as Ape or Foundry wrote it."""
+    path = Path(inspect.getfile(game)).with_name(f"{contract_name(game.title)}.json")
+    if not path.exists():
+        raise NoContract(f"{game.title} plays only offline until its contract is in {path}.")
+    try:
+        data = json.loads(read_file(path))
+        *keys, digits = _APE_KEYS if _APE_KEYS[0] in data else _FOUNDRY_KEYS
+        codes = [bytes.fromhex(data[key][digits].removeprefix("0x")) for key in keys]
+        abi = [entry for entry in data["abi"] if entry["type"] in ("function", "error")]
+        if all(codes):
+            return Artifact(game.title, abi, *codes)
+    except (ParlourError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        pass
+    raise NoContract(
+        f"{game.title} plays only offline, as {path} is no contract compiled by Ape or Foundry."
+    )
+
+
+def lack_of_contract(game: type[Rules]) -> str | None:
+    """Why the game plays only offline, if it does."""
+    try:
+        if game.title not in CONTRACTS:
+            plugged(game)
+    except NoContract as missing:
+        return str(missing)
+    return None
+
+
+def chain_games() -> list[type[Rules]]:
+    return [game for game in GAMES.values() if not lack_of_contract(game)]
+
+
+def all_contracts() -> list[str]:
+    """Ours, and then the plug-ins'."""
+    return list(dict.fromkeys([*CONTRACTS, *(game.title for game in chain_games())]))
+
+
 def from_project(name: str) -> Artifact:
     """The contract as the Ape project in the current folder has it, compiled anew if it changed."""
+    if name not in CONTRACTS:
+        return shipped(name)
     contract = _project_contracts()[name].contract_type
     abi = [
         entry.model_dump(mode="json", by_alias=True, exclude_none=True) for entry in contract.abi

@@ -1,7 +1,7 @@
 """Putting the contracts on a chain, and finding them there again."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,7 +10,7 @@ from filelock import FileLock
 from web3.utils.address import get_create_address
 
 from parlour import jsontext
-from parlour.chain.artifacts import CONTRACTS, Artifacts
+from parlour.chain.artifacts import CONTRACTS, Artifact, Artifacts, all_contracts
 from parlour.chain.base import Chain
 from parlour.chain.contract import Contract
 from parlour.chain.errors import ChainError
@@ -37,6 +37,16 @@ def deploy_embedded(chain: Chain, artifacts: Artifacts) -> dict[str, bytes]:
     return addresses
 
 
+def deploy_plugged(chain: Chain, artifact: Artifact) -> bytes:
+    """On the embedded chain, at an address that depends on no other installed game."""
+    wallet = KeyWallet(keccak(b"deployer", artifact.creation_code))
+    address = _created_by(wallet, 0)
+    if not chain.code(address):
+        chain.top_up(wallet.address)
+        chain.send(wallet, b"", artifact.creation_code)
+    return address
+
+
 class Deployments:
     """The addresses on one lasting chain, kept in `<folder>/<chain id>.json`."""
 
@@ -56,16 +66,19 @@ class Deployments:
         """The block from which this node reads the contract's events."""
         return self._entry(name)[1]
 
-    def missing(self) -> list[str]:
-        return [name for name in CONTRACTS if not self.find(name)]
+    def missing(self, names: Sequence[str] = ()) -> list[str]:
+        """Of these contracts, or else of all, the plug-ins' included."""
+        return [name for name in names or all_contracts() if not self.find(name)]
 
     def estimate(self, name: str, wallet: Wallet) -> int:
         return self._chain.estimate(b"", self._artifacts(name).creation_code, wallet.address)
 
-    def deploy_missing(self, wallet: Wallet) -> Iterator[tuple[str, Receipt | None]]:
+    def deploy_missing(
+        self, wallet: Wallet, names: Sequence[str] = ()
+    ) -> Iterator[tuple[str, Receipt | None]]:
         """Yields each contract once it is there, with its receipt if this run got one."""
         with FileLock(self.path.with_suffix(".lock")):
-            for name in self.missing():
+            for name in self.missing(names):
                 yield name, self._deploy(name, wallet)
 
     def adopt(self, name: str, address: bytes) -> None:

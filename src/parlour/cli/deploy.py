@@ -2,7 +2,7 @@
 
 import click
 
-from parlour.chain.artifacts import CONTRACTS, Artifacts, shipped
+from parlour.chain.artifacts import CONTRACTS, Artifacts, all_contracts, shipped
 from parlour.chain.networks import EMBEDDED
 from parlour.cli import common
 from parlour.console.terminal import Terminal
@@ -31,10 +31,10 @@ def deploy_command(artifacts: Artifacts) -> click.Command:
         explorer = Explorer(network) if publish else None
         if not ledger.chain.is_embedded:
             _deploy_missing(terminal, ledger, yes)
-        for name in CONTRACTS:
+        for name in all_contracts():
             address = ledger.contract(name).address
-            terminal.print(f"{name:<12}{to_hex(address)}")
-            if explorer:
+            terminal.print(f"{name:<11} {to_hex(address)}")
+            if explorer and name in CONTRACTS:
                 explorer.publish(name, address)
                 terminal.print(f"{'':<12}source published")
         if ledger.chain.is_embedded:

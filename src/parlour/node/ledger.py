@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from parlour.chain.artifacts import Artifacts
+from parlour.chain.artifacts import CONTRACTS, Artifacts
 from parlour.chain.base import Chain
 from parlour.chain.errors import ChainError, NoFunds
 from parlour.chain.networks import EMBEDDED, LOCAL_NODE, ape_wallet, connect
@@ -99,7 +99,7 @@ class Ledger:
     def referee(self, terms: Terms) -> Referee:
         """The referee that the terms name, once it and their rules prove to be the real code."""
         if self.chain.is_embedded:
-            self.contract("Referee")
+            self.venue(terms.game)
         referee = self.at("Referee", terms.venue.referee)
         rules = self.at(terms.game.title, terms.venue.rules)
         for contract in (referee, rules):
@@ -134,12 +134,17 @@ class Ledger:
         )
 
     def _find(self, name: str, deploy: bool) -> dict[str, bytes]:
-        from parlour.chain.deployments import deploy_embedded
+        from parlour.chain.deployments import deploy_embedded, deploy_plugged
 
-        if self.chain.is_embedded:
+        # A plug-in's contract is deployed only for its own tables, so a broken one harms no other.
+        is_ours = name in CONTRACTS
+        if self.chain.is_embedded and is_ours:
             return deploy_embedded(self.chain, self._artifacts)
+        artifact = self._artifacts(name)
+        if self.chain.is_embedded:
+            return {name: deploy_plugged(self.chain, artifact)}
         if deploy and self.chain.is_dev and not self.deployments.find(name):
-            list(self.deployments.deploy_missing(self.wallet))
+            list(self.deployments.deploy_missing(self.wallet, CONTRACTS if is_ours else [name]))
         if address := self.deployments.find(name):
             return {name: address}
         raise ChainError(

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from parlour.chain import even_or_odd
+from parlour.chain.artifacts import chain_games
 from parlour.chain.errors import Reverted
 from parlour.chain.networks import EMBEDDED
 from parlour.chain.referee import Recorded, Referee
 from parlour.chain.types import Log
-from parlour.games import GAMES
 from parlour.games.rules import Need, Rules
 from parlour.names import folded, unnumbered
 from parlour.node.history import History
@@ -108,9 +108,7 @@ def _table_results(ledger: Ledger, last: int, names: dict[str, str]) -> Iterator
     for recorded in referee.results(ledger.deployments.first_block("Referee"), last):
         if recorded.rules not in games:
             twins = (
-                g
-                for g in GAMES.values()
-                if ledger.at(g.title, recorded.rules).holds_expected_code()
+                g for g in chain_games() if ledger.at(g.title, recorded.rules).holds_expected_code()
             )
             games[recorded.rules] = next(twins, None)
         if rules := games[recorded.rules]:

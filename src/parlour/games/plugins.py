@@ -1,0 +1,55 @@
+"""Games that other installed packages bring. Which are loaded never depends on any input."""
+
+import inspect
+import logging
+import re
+from collections.abc import Collection, Iterator
+
+from parlour.errors import ParlourError, quoted
+from parlour.games.rules import Rules
+
+GROUP = "parlour.games"
+_NAME, _TITLE = r"[a-z][a-z0-9-]{0,23}", r"[A-Za-z][A-Za-z0-9 '’-]{0,23}"
+_RESERVED = ("evenorodd", "referee")
+
+
+def installed(known: Collection[type[Rules]]) -> Iterator[type[Rules]]:
+    """Each sound plug-in that clashes with no `known` game. The others get a warning each."""
+    from importlib.metadata import entry_points
+
+    for entry in sorted(entry_points(group=GROUP), key=lambda entry: (entry.name, entry.value)):
+        try:
+            yield _checked(entry.load(), known)
+        except (Exception, SystemExit) as error:  # noqa: BLE001
+            kind = "" if type(error) is ParlourError else f"{type(error).__name__} "
+            cause = kind + (quoted(str(error), 200) if kind else str(error))
+            logging.getLogger("parlour").warning("The game %s is left out: %s.", entry.value, cause)
+
+
+def contract_name(title: str) -> str:
+    """`LiarsDice` for `Liar's Dice`."""
+    return "".join(filter(str.isalnum, title))
+
+
+def _checked(game: object, known: Collection[type[Rules]]) -> type[Rules]:
+    if not (inspect.isclass(game) and issubclass(game, Rules)):
+        raise ParlourError("it is not a subclass of Rules")
+    for field in ("name", "title", "summary", "help"):
+        if not isinstance(getattr(game, field, None), str):
+            raise ParlourError(f"it has no {field}")
+    for field, pattern in (("name", _NAME), ("title", _TITLE)):
+        if not re.fullmatch(pattern, getattr(game, field)):
+            raise ParlourError(f"its {field} does not match {pattern}")
+    if _spellings(game) & set(_RESERVED).union(*map(_spellings, known)):
+        raise ParlourError("its name or title is taken")
+    # Menus and the site's list of games do this for every game, so none may fail there.
+    first = game.start()
+    first.view(first.seat).describe()
+    first.encode()
+    if not (game.VERBS and first.options.keys() == set(game.option_names())):
+        raise ParlourError("it has no verbs, or options that it does not report")
+    return game
+
+
+def _spellings(game: type[Rules]) -> set[str]:
+    return {contract_name(text).lower() for text in (game.name, game.title)}
