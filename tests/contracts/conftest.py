@@ -4,8 +4,8 @@ import pytest
 
 from parlour.chain.errors import Reverted
 from parlour.errors import Refusal
+from parlour.testing.twins import refusal_of
 from tests.support.tables import CLOCK, Puppets
-from tests.support.twins import refusal_of
 
 
 @pytest.fixture

@@ -14,8 +14,8 @@ from parlour.table.crypto import signer
 from parlour.table.draws import seal
 from parlour.table.outcome import Outcome, Status
 from parlour.table.transcript import Accusation
+from parlour.testing.twins import refusal_of
 from tests.support.tables import FLEET
-from tests.support.twins import refusal_of
 
 SHIP_SQUARES = [
     f"{row}{n + 1}" for row, size in zip("ABCDE", (5, 4, 3, 3, 2), strict=True) for n in range(size)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from parlour.table.crypto import Key, keccak
 from parlour.table.draws import SeatSecrets
 from parlour.table.state import State
-from tests.support.twins import refusal_of
+from parlour.testing.twins import refusal_of
 
 
 def test_terms_that_the_referee_would_refuse_have_no_opening(table):

@@ -5,7 +5,7 @@ import pytest
 from parlour.errors import MalformedMove
 from parlour.games.battleship import Battleship
 from parlour.games.battleship.fleet import SHIPS, SQUARE_NAMES
-from tests.support.twins import Twins, refusal_of
+from parlour.testing.twins import Twins, refusal_of
 
 FLEET = "place A1h B1h C1h D1h E1h"
 READY = f"{FLEET}, {FLEET}, toss 0,"
@@ -85,7 +85,7 @@ def test_seventeenth_hit_wins(replay, first):
 
 def shoot_out(contracts, shots_at_winner, answers):
     """Seat 0 sinks seat 1's fleet while giving these answers. It is then due to open its own."""
-    twins = Twins(contracts, Battleship.start())
+    twins = Twins(contracts["Battleship"], Battleship.start())
     twins.both("seal")
     twins.both("seal")
     twins.both("play", Battleship.parse("toss 0"))
@@ -145,7 +145,7 @@ def test_fleet_with_too_few_ships_or_too_many_loses(contracts, ships):
 
 
 def test_eighty_fourth_miss_and_second_sinking_are_refused(contracts):
-    twins = Twins(contracts, Battleship.start())
+    twins = Twins(contracts["Battleship"], Battleship.start())
     twins.both("seal")
     twins.both("seal")
     twins.both("play", Battleship.parse("toss 0"))

@@ -6,7 +6,7 @@ import pytest
 from parlour.games.blackjack import Blackjack
 from parlour.games.blackjack.cards import CARD_NAMES
 from parlour.games.match import Match
-from tests.support.twins import Twins
+from parlour.testing.twins import Twins
 
 
 def script(text):
@@ -134,7 +134,10 @@ def test_largest_stakes_are_paid_exactly(table):
 @pytest.mark.parametrize(("bet", "pairs"), [(0, 0), (10**12 + 1, 0), (1, 10**12 + 1)])
 def test_stake_out_of_range_is_refused_as_bytes_too(contracts, bet, pairs):
     action = b"\0" + bet.to_bytes(5) + pairs.to_bytes(5)
-    assert Twins(contracts, Blackjack.start()).both("play", action) == ("StakeOutOfRange", ())
+    assert Twins(contracts["Blackjack"], Blackjack.start()).both("play", action) == (
+        "StakeOutOfRange",
+        (),
+    )
 
 
 @pytest.mark.parametrize("words", ["bet 10", "bet 10 pairs 5"])
