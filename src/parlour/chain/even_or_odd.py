@@ -1,5 +1,6 @@
 """The stand-alone Even or Odd contract."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from parlour.chain.types import Receipt, Wallet
@@ -24,6 +25,13 @@ class EvenOrOdd:
         return self._contract.send(self._wallet, "choose", side)
 
     def play(self, number: int) -> Played:
-        receipt = self._contract.send(self._wallet, "play", number)
+        """The result as it is first mined. Only `confirm` says what it really was."""
+        return self._played(self._contract.send(self._wallet, "play", number))
+
+    def confirm(self, played: Played, progress: Callable[[int], None]) -> Played:
+        """A re-org gives the play another block, and with that block's time another result."""
+        return self._played(self._contract.chain.confirm(played.receipt, progress))
+
+    def _played(self, receipt: Receipt) -> Played:
         won, result = self._contract.event_data("Played", receipt.logs[0])
         return Played(won, result, receipt)

@@ -175,8 +175,10 @@ class RpcChain(Chain):
                     if now > count:
                         count, give_up = now, time.monotonic() + self.patience.mining
                         progress(count)
-                    if now == self.confirmations:
-                        return receipt if succeeded else receipt._replace(logs=())
+                    if now == self.confirmations and succeeded:
+                        return receipt
+                    if not succeeded:
+                        trouble, give_up = f"Transaction {name} failed after a re-org.", 0
                 else:
                     trouble = f"Transaction {name} was mined, but the chain has since dropped it."
             except ChainError as error:
