@@ -1,88 +1,185 @@
-"""A node that is down, slow or strict, and transactions that stick."""
+"""Reading from a node that is down, slow, strict or behind."""
 
+import itertools
+import socket
 import time
+from types import SimpleNamespace
 
 import pytest
 
-from parlour.chain.artifacts import shipped
 from parlour.chain.asking import Patience
-from parlour.chain.errors import ChainError, NoFunds
+from parlour.chain.errors import ChainError, Reverted
+from parlour.chain.even_or_odd import EvenOrOdd
 from parlour.chain.rpc import RpcChain
-from parlour.chain.wallets import KeyWallet
-from parlour.table.crypto import keccak
-from tests.support.proxy import Proxy
+from parlour.errors import ParlourError
+from tests.chain.parts import CODE, HASTY, WALLET, chain_at, even_or_odd, paid
+from tests.support.flaky import FAULTS, Flaky
+from tests.support.proxy import Proxy, capping_logs
 
-HASTY = Patience(request=5, first_pause=0.01, stuck_after=0.1, fee_raises=3)
-WALLET = KeyWallet(keccak(b"payer"))
-CODE = shipped("EvenOrOdd").creation_code
-
-
-def chain_at(uri, patience=HASTY):
-    return RpcChain(uri, 0, patience)
+NONSENSE = [{}, {"result": []}, {"result": "soon"}, {"result": {"number": 1}}, {"error": [1]}]
 
 
-@pytest.mark.parametrize("fault", [502, 429, 200, "rate limit exceeded"])
-def test_every_request_is_tried_again_and_the_transaction_is_sent_once(anvil, fault):
-    faults = iter([fault, None] * 1000)
-    with Proxy(anvil.uri, lambda *_: next(faults)) as proxy:
-        chain = chain_at(proxy.uri)
-        chain.top_up(WALLET.address)
-        assert chain.send(WALLET, b"", CODE).gas > 100_000
-        assert chain.nonce(WALLET.address) == 1
-
-
-def test_transaction_whose_reply_is_lost_is_not_sent_twice(anvil):
-    def lose_the_first_reply(method, params):
-        if method == "eth_sendRawTransaction" and not sent:
-            sent.append(anvil.rpc(method, *params))
-            return 504
-        return None
-
-    sent = []
-    with Proxy(anvil.uri, lose_the_first_reply) as proxy:
-        chain = chain_at(proxy.uri)
-        chain.top_up(WALLET.address)
-        assert ["0x" + chain.send(WALLET, b"", CODE).transaction.hex()] == sent
-        assert chain.nonce(WALLET.address) == 1
+def test_whatever_a_node_answers_is_tried_again_or_becomes_a_sentence(sepolia):
+    answers = iter([])
+    with Proxy(sepolia.uri, lambda *_: next(answers, None)) as proxy:
+        chain = chain_at(proxy, Patience(tries=4, first_pause=0))
+        game = even_or_odd(sepolia, chain)
+        for sent, fault in enumerate([*FAULTS, *NONSENSE, "header not found"], 1):
+            answers = itertools.cycle([fault, None])
+            assert game.send(WALLET, "choose", "ODD").gas > 21_000
+            assert (game.call("choice", sender=WALLET.address), paid(sepolia)) == (1, sent)
+            answers = itertools.repeat(fault)
+            with pytest.raises(ChainError, match=r"^The node at 127\.0\.0\.1:\d+ [^\n]+\.$"):
+                game.call("choice", block=1)
 
 
 @pytest.mark.parametrize(
-    "meddle", [lambda *_: 503, lambda *_: time.sleep(0.3)], ids=["down", "slow"]
+    ("meddle", "cause"),
+    [
+        (lambda *_: 503, "answers HTTP 503"),
+        (lambda *_: 401, "check the API key"),
+        (lambda *_: time.sleep(0.3), "does not answer in time"),
+    ],
 )
-def test_dead_node_is_named_without_the_key_in_its_address(anvil, meddle):
-    with (
-        Proxy(anvil.uri, meddle) as proxy,
-        pytest.raises(ChainError, match=r"HTTP 503|answer in time") as caught,
-    ):
-        chain_at(f"{proxy.uri}/v3/my-api-key", Patience(request=0.05, first_pause=0.01))
+def test_failure_is_named_without_the_key_in_the_address(meddle, cause):
+    patience = Patience(request=0.1, tries=3, first_pause=0)
+    with Proxy("http://127.0.0.1:1", meddle) as proxy, pytest.raises(ChainError) as caught:
+        RpcChain(f"{proxy.uri}/v3/my-api-key", 0, patience)
+    assert cause in str(caught.value)
     assert "my-api-key" not in str(caught.value)
 
 
-def test_stuck_transaction_gets_a_higher_fee(anvil):
-    def mine_the_third(method, params):
-        if method == "eth_sendRawTransaction":
-            offers.append(params[0])
-        elif len(offers) == 3:
-            anvil.rpc("evm_mine")
-
-    offers = []
-    anvil.rpc("evm_setAutomine", False)
-    with Proxy(anvil.uri, mine_the_third) as proxy:
-        chain = chain_at(proxy.uri)
-        chain.top_up(WALLET.address)
-        receipt = chain.send(WALLET, b"", CODE)
-        assert receipt.transaction == keccak(bytes.fromhex(offers[2][2:]))
-        assert chain.nonce(WALLET.address) == 1
+@pytest.fixture
+def closed_port():
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        yield unused.getsockname()[1]
 
 
-def test_transaction_that_stays_stuck_gets_a_sentence(anvil):
-    anvil.rpc("evm_setAutomine", False)
-    chain = chain_at(anvil.uri)
-    chain.top_up(WALLET.address)
-    with pytest.raises(ChainError, match="stuck even with a much higher fee"):
-        chain.send(WALLET, b"", CODE)
+def test_failed_connection_says_what_failed(closed_port, tmp_path):
+    for uri, cause in [
+        (f"http://127.0.0.1:{closed_port}", "connection refused"),
+        (f"ws://127.0.0.1:{closed_port}", "connection refused"),
+        (str(tmp_path / "no.ipc"), "no such file"),
+        ("http://127.0.0.1:port", "no port"),
+    ]:
+        with pytest.raises(ParlourError, match=cause):
+            RpcChain(uri, 0, Patience(tries=1))
 
 
-def test_account_without_ether_is_named(anvil):
-    with pytest.raises(NoFunds, match=f"(?i){WALLET.address.hex()} needs up to"):
-        chain_at(anvil.uri).send(WALLET, b"", CODE)
+def test_local_node_is_not_asked_through_a_proxy(anvil, closed_port, monkeypatch):
+    for name in ("http_proxy", "HTTP_PROXY", "all_proxy", "ws_proxy"):
+        monkeypatch.setenv(name, f"http://127.0.0.1:{closed_port}")
+    for name in ("no_proxy", "NO_PROXY"):
+        monkeypatch.delenv(name, raising=False)
+    for uri in (anvil.uri, anvil.uri.replace("http", "ws")):
+        assert RpcChain(uri, 0, HASTY).chain_id == 31337
+
+
+def test_revert_is_explained_in_every_client_s_wording(sepolia):
+    with Flaky(sepolia.uri, seed=1) as node:
+        game = even_or_odd(sepolia, chain_at(node))
+        for _ in range(10):
+            with pytest.raises(Reverted, match="Choose EVEN or ODD") as caught:
+                game.send(WALLET, "play", 1)
+            assert caught.value.receipt is None
+    assert paid(sepolia) == 0
+
+
+def test_reads_include_what_was_just_mined(sepolia):
+    with Flaky(sepolia.uri, seed=2, lag=0.4, indexing=0) as node:
+        chain = chain_at(node)
+        game = even_or_odd(sepolia, chain)
+        for number, side in [(1, "ODD"), (2, "EVEN")] * 6:
+            game.send(WALLET, "choose", side)
+            assert game.call("choice", sender=WALLET.address) == number
+            played = game.send(WALLET, "play", 1)
+            found = chain.logs(game.address, [game.topic("Played")], played.block - 1, played.block)
+            assert found == list(played.logs)
+    assert node.seen["lag"] > 50
+
+
+def test_estimate_from_a_node_that_ignores_the_block_is_not_believed(sepolia):
+    stale = {"error": {"code": 3, "message": "execution reverted"}}
+    answers = iter([None, stale, stale])
+    with Proxy(sepolia.uri, lambda m, _: next(answers, None) if "estim" in m else None) as proxy:
+        game = EvenOrOdd(even_or_odd(sepolia, chain_at(proxy)), WALLET)
+        game.choose("ODD")
+        assert "Choice: ODD" in game.play(1).result
+
+
+def test_chain_that_went_back_is_followed(sepolia):
+    chain, earlier = chain_at(sepolia, HASTY), sepolia.rpc("evm_snapshot")
+    assert chain.send(WALLET, b"", CODE).block == chain.latest().number == 1
+    sepolia.rpc("evm_revert", earlier)
+    assert (chain.latest().number, chain.send(WALLET, b"", CODE).block) == (0, 1)
+
+
+def test_final_block_is_the_node_s_or_else_two_epochs_back(sepolia):
+    sepolia.rpc("anvil_mine", 70)
+    told = {"result": {"number": "0x30", "timestamp": "0x1"}}
+    for answer, final in [(told, 48), ("invalid block tag", 6)]:
+        with Proxy(sepolia.uri, lambda _, p, a=answer: a if "finalized" in p else None) as proxy:
+            assert chain_at(proxy).final() == final
+
+
+def test_result_is_read_again_once_it_is_confirmed(sepolia):
+    chain = chain_at(sepolia)
+    game, counts = EvenOrOdd(even_or_odd(sepolia, chain), WALLET), []
+    game.choose("ODD")
+    before = sepolia.rpc("evm_snapshot")
+    first = game.play(1)
+    signed = sepolia.rpc("eth_getRawTransactionByHash", "0x" + first.receipt.transaction.hex())
+
+    def reorganise(count):
+        if not counts:
+            sepolia.rpc("evm_revert", before)
+            sepolia.skip(100)
+            sepolia.rpc("eth_sendRawTransaction", signed)
+        counts.append(count)
+        sepolia.rpc("evm_mine")
+
+    assert game.confirm(first, reorganise).receipt.block == first.receipt.block + 1
+    assert counts == [0, 1, 2]
+
+
+@pytest.fixture
+def scanned(anvil):
+    """Three hundred blocks with a game at each end, behind a node that notes each range."""
+    game = even_or_odd(anvil, chain_at(anvil))
+    game.chain.top_up(WALLET.address)
+    game.send(WALLET, "choose", "ODD")
+    logs = list(game.send(WALLET, "play", 1).logs)
+    anvil.rpc("anvil_mine", 300)
+    logs += game.send(WALLET, "play", 1).logs
+    state = SimpleNamespace(starts=[], meddle=None, logs=logs)
+
+    def meddle(method, params):
+        if method == "eth_getLogs":
+            state.starts.append(int(params[0]["fromBlock"], 16))
+            return state.meddle(method, params)
+        return None
+
+    with Proxy(anvil.uri, meddle) as proxy:
+        chain = chain_at(proxy, HASTY)
+        state.scan = lambda: chain.logs(game.address, [], 0, logs[-1].block)
+        yield state
+
+
+def test_scan_is_quick_again_after_errors(scanned):
+    errors = iter(["header not found"] * 12)
+    scanned.meddle = lambda *_: next(errors, None)
+    assert scanned.scan() == scanned.logs
+    assert len(scanned.starts) < 30
+    scanned.starts.clear()
+    assert (scanned.scan(), scanned.starts) == (scanned.logs, [0])
+
+
+def test_failed_scan_goes_on_where_it_stopped(scanned):
+    capped = capping_logs(20)
+    scanned.meddle = lambda m, p: 503 if int(p[0]["toBlock"], 16) > 200 else capped(m, p)
+    with pytest.raises(ChainError, match="HTTP 503"):
+        scanned.scan()
+    scanned.meddle, scanned.starts = capped, []
+    assert scanned.scan() == scanned.logs
+    assert min(scanned.starts) == 201

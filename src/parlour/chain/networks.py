@@ -1,5 +1,7 @@
 """From Ape's names for networks and accounts to chains and wallets."""
 
+import os
+import sys
 from contextlib import chdir
 from functools import cache
 from pathlib import Path
@@ -13,13 +15,14 @@ from parlour.errors import ParlourError, quoted
 EMBEDDED = "ethereum:local:test"
 LOCAL_NODE = "ethereum:local:node"
 """Port 8545 of this machine, where `make chain` listens."""
-_SEPOLIA_ID = 11155111
+_TESTNETS = {11155111: "ethereum:sepolia:node", 84532: "base:sepolia:node"}
+_SCHEMES = ("http://", "https://", "ws://", "wss://")
 _DEFAULT_CONFIRMATIONS = 2
 
 
 def connect(network: str) -> Chain:
     """`network` is an Ape network choice such as `ethereum:sepolia:node`, or an RPC address."""
-    if network.startswith(("http://", "https://")):
+    if network.startswith(_SCHEMES) or (network.endswith(".ipc") and ":" not in network):
         from parlour.chain.rpc import RpcChain
 
         return RpcChain(network, _DEFAULT_CONFIRMATIONS)
@@ -40,8 +43,8 @@ def usual_network(chain_id: int) -> str:
     """An invite names only its chain: a node that the host chose could lie about everything."""
     if chain_id in DEV_CHAIN_IDS:
         return LOCAL_NODE
-    if chain_id == _SEPOLIA_ID:
-        return "ethereum:sepolia:node"
+    if chain_id in _TESTNETS:
+        return _TESTNETS[chain_id]
     raise ParlourError(f"The table is on chain {chain_id}; say how to reach that with --network.")
 
 
@@ -52,7 +55,8 @@ def ape_provider(network: str) -> Any:
     except (ape.exceptions.ApeException, ValueError):
         raise ParlourError(
             f"{quoted(network)} is not a network: give one from 'ape networks list', such as "
-            "ethereum:sepolia:node, or an http address."
+            "ethereum:sepolia:node, or an http address. Other ecosystems need their Ape plugin, "
+            "such as ape-base."
         ) from None
 
 
@@ -100,19 +104,56 @@ def obey_project_config() -> None:
 def _connect_by_rpc(network: str, provider: Any) -> Chain:
     from parlour.chain.rpc import RpcChain
 
+    ape, named = load_ape(), provider.network
     try:
-        # Ape's own node provider would start geth if nothing answered. Plugins need to connect.
-        if provider.name != "node":
-            provider.connect()
-        uri = provider.http_uri
-    except (load_ape().exceptions.ApeException, OSError):
-        uri = None
-    if not uri:
-        raise ChainError(f"Ape could not find an http address for {quoted(network)}.")
-    chain = RpcChain(uri, provider.network.required_confirmations)
-    if provider.network.name not in ("local", "custom"):
-        require_chain(chain, provider.network.chain_id, f"Network {provider.network.name}")
-    return chain
+        headers = ape.networks.get_request_headers(named.ecosystem.name, named.name, provider.name)
+        uris = _addresses(network, provider)
+    except ape.exceptions.ConfigError:
+        raise ParlourError(
+            f"Ape's config for {quoted(network)} has a node address that is not http(s), ws(s) "
+            "or a path ending in .ipc."
+        ) from None
+    except (ape.exceptions.ApeException, OSError) as error:
+        raise ChainError(
+            f"Ape could not reach {quoted(network)}: {type(error).__name__}."
+        ) from None
+    failures = []
+    for uri in uris:
+        try:
+            chain = RpcChain(uri, named.required_confirmations, headers=headers)
+            if named.name not in ("local", "custom"):
+                require_chain(chain, named.chain_id, f"Network {named.name}")
+            return chain
+        except ChainError as error:
+            failures.append(error)
+    raise failures[0]
+
+
+def _addresses(network: str, provider: Any) -> list[str]:
+    """Where the node is, in the order that Ape tries: the environment, IPC, HTTP, WebSocket."""
+    from parlour.chain.transport import host_of
+
+    if provider.name != "node":
+        # Plugins need to connect. Ape's own provider would start geth if nothing answered.
+        provider.connect()
+        return [provider.http_uri or provider.uri]
+    # Its public properties fall back to a public node, even where another kind is configured.
+    kinds = ("uri", "ipc_path", "http_uri", "ws_uri")
+    configured = filter(None, (getattr(provider, f"_configured_{kind}") for kind in kinds))
+    uris = sorted(configured, key=lambda uri: (uri.startswith(_SCHEMES), uri.startswith("ws")))
+    if not provider.network.is_dev and (chosen := os.environ.get("WEB3_PROVIDER_URI")):
+        uris.insert(0, chosen.removeprefix("file://"))
+    if uris:
+        return list(dict.fromkeys(uris))
+    if not (public := provider.http_uri):
+        raise ChainError(
+            f"No node is configured for {quoted(network)} and no public one answers; give its "
+            "uri in ~/.ape/ape-config.yaml."
+        )
+    if not provider.network.is_dev:
+        note = f"No node is configured for {network}, so this uses the public {host_of(public)}."
+        print(note, file=sys.stderr)
+    return [public]
 
 
 def require_chain(chain: Chain, chain_id: int, what: str) -> None:
