@@ -49,6 +49,16 @@ def test_a_place_is_known_beyond_the_top_twenty_and_rivals_are_counted(store):
     assert [each.game for each in store.results.history(owner="login:3")] == ["darts", "pig"]
 
 
+def test_a_result_that_is_taken_back_leaves_the_standings_as_they_were(store):
+    add(store, "login:a", "login:b")
+    before = store.results.leaderboard(), store.results.history()
+    add(store, "login:b", "login:c", game="darts")
+    for _ in range(2):
+        store.results.remove("1")
+        assert (store.results.leaderboard(), store.results.history()) == before
+    assert store.results.leaderboard("darts") == []
+
+
 def test_chips_are_at_one_table_come_back_once_and_start_afresh_when_gone(store):
     purses, login = Purses(store.database), Logins(store.database).add("Ann").id
     assert [purses.take_to(table, login) for table in "aab"] == [1000, 1000, None]

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from sqlalchemy import Select, and_, case, func, insert, or_, select
+from sqlalchemy import Select, and_, case, delete, func, insert, or_, select, update
 
 from parlour.names import unnumbered
 from parlour.store.database import Database
@@ -70,6 +70,22 @@ class Results:
             connection.execute(insert(result_players), players)
             self._count(result)
         return True
+
+    def remove(self, result_id: str) -> None:
+        """Take a result back, as after a re-org."""
+        seats, own = result_players.c, standings.c
+        with self._database.transaction() as connection:
+            # Writing first takes SQLite's lock, without which a read could not become a write.
+            connection.execute(update(results).filter_by(id=result_id).values(ending="void"))
+            game = connection.scalar(select(results.c.game).filter_by(id=result_id))
+            owned = select(seats.owner, seats.won).filter_by(result=result_id).order_by(seats.owner)
+            for owner, won in connection.execute(owned).all():
+                theirs = (own.owner == owner, own.game.in_(_boards(game or "")))
+                fewer = {"wins": own.wins - int(won), "games": own.games - 1}
+                connection.execute(update(standings).where(*theirs).values(fewer))
+                connection.execute(delete(standings).where(*theirs, own.games == 0))
+            connection.execute(delete(result_players).filter_by(result=result_id))
+            connection.execute(delete(results).filter_by(id=result_id))
 
     def history(
         self, game: str | None = None, limit: int = 20, offset: int = 0, owner: str | None = None
@@ -149,7 +165,6 @@ class Results:
             index_elements=["owner", "game"],
             set_={"name": new.name, "wins": own.wins + new.wins, "games": own.games + 1},
         )
-        boards = [result.game] if result.game in _RANKED_APART else [result.game, _ALL_GAMES]
         # In one order, so that two writers never wait for each other's rows.
         owned = sorted((each.owner, each.name, each.won) for each in result.players if each.owner)
         with self._database.transaction() as connection:
@@ -157,9 +172,13 @@ class Results:
                 is_bot = owner.startswith("bot:")
                 row = {"owner": owner, "is_bot": is_bot, "wins": int(won), "games": 1}
                 row["name"] = unnumbered(name) if is_bot else name
-                for board in boards:
+                for board in _boards(result.game):
                     connection.execute(statement, row | {"game": board})
 
     def _rows(self, query: Select[*tuple[Any, ...]]) -> list[Any]:
         with self._database.transaction() as connection:
             return list(connection.execute(query))
+
+
+def _boards(game: str) -> list[str]:
+    return [game] if game in _RANKED_APART else [game, _ALL_GAMES]
