@@ -44,7 +44,7 @@ def _checked(game: object, known: Collection[type[Rules]]) -> type[Rules]:
         raise ParlourError("its name or title is taken")
     # Menus and the site's list of games do this for every game, so none may fail there.
     first = game.start()
-    first.view(first.seat).describe()
+    first.view(first.seat).describe(["Player"] * first.seats)
     first.encode()
     if not (game.VERBS and first.options.keys() == set(game.option_names())):
         raise ParlourError("it has no verbs, or options that it does not report")

@@ -71,7 +71,7 @@ class View:
     moves: tuple[str, ...]
     """Whole moves open to this seat now: all of them, or examples where there are too many."""
 
-    def describe(self) -> Sequence[str | Sequence[Sequence[str]]]:
+    def describe(self, names: Sequence[str]) -> Sequence[str | Sequence[Sequence[str]]]:
         """What the plain screens show below the scores: texts, and grids as rows of cells."""
         return ()
 

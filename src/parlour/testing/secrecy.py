@@ -33,6 +33,7 @@ def check_secrecy(first: Rules, rng: Random, choose: _Chooser, most_steps: int) 
     # Rules that keep secrets on their class now hold those of another game.
     _informed_game(first, rng, choose, most_steps)
     node, told = deepcopy(first), []
+    names = [f"Seat {seat}" for seat in range(first.seats)]
     for calls, secrets, views in record:
         for call in calls:
             told.append(call_words(node, *call))
@@ -41,7 +42,7 @@ def check_secrecy(first: Rules, rng: Random, choose: _Chooser, most_steps: int) 
             # On a copy, so that not even a seat's own secret reaches the node.
             fair = deepcopy(node).view(seat, secrets[seat]) if seat in secrets else node.view(seat)
             who = "an onlooker" if seat is None else f"seat {seat}"
-            assert (view, view.describe()) == (fair, fair.describe()), (
+            assert (view, view.describe(names)) == (fair, fair.describe(names)), (
                 f"The view of {who} leaks a secret.\n  After:     {', '.join(told)}\n"
                 f"  It shows:  {view}\n  Not just:  {fair}"
             )

@@ -1,9 +1,10 @@
-"""The screen that any game has, built from its scores and legal moves alone."""
+"""The screen that any game has, built from its scores, its description and its legal moves."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import ClassVar, Generic, Protocol, TypeVar
 
-from rich.console import RenderableType
+from rich.console import Group, RenderableType
 from rich.panel import Panel
 from rich.table import Table
 from rich.text import Text
@@ -44,7 +45,10 @@ class Screen(Generic[V]):
         )
 
     def board(self, view: V) -> RenderableType:
-        return self.scoreboard(view)
+        parts = view.describe(self.names)
+        return Group(
+            self.scoreboard(view), *(line for part in parts for line in ("", _drawn(part)))
+        )
 
     def footnote(self, view: V) -> str:
         return self.rules.summary
@@ -58,18 +62,23 @@ class Screen(Generic[V]):
 
     def offer(self, view: V) -> Text:
         """The legal moves, each after its shortcut."""
-        return keys(*((self.key(verb), self.usage(verb, view)) for verb in view.legal))
+        taken, offers = {"q"}, []
+        for verb in view.legal:
+            offers.append(
+                ("" if self.key(verb) in taken else self.key(verb), self.usage(verb, view))
+            )
+            taken.add(self.key(verb))
+        return keys(*offers)
 
     def usage(self, verb: str, view: V) -> str:
-        moves = [
-            move.removeprefix(f"{verb} ") for move in view.moves if move.startswith(f"{verb} ")
-        ]
-        return f"{verb} {'|'.join(moves[:6])}".strip()
+        moves = [words for words in map(str.split, view.moves) if words[0] == verb]
+        return ", ".join(_patterns(moves)) or verb
 
     def expand(self, typed: str, view: V) -> str:
         """The move words for what was typed."""
-        if len(view.legal) == 1 and (move := f"{view.legal[0]} {typed}") in view.moves:
-            return move
+        moves = [f"{verb} {typed}" for verb in view.legal if f"{verb} {typed}" in view.moves]
+        if len(moves) == 1:
+            return moves[0]
         first, _, rest = typed.partition(" ")
         verbs = [*view.legal, *(verb.word for verb in self.rules.VERBS)]
         meant = next((verb for verb in verbs if self.key(verb) == first.lower()), first)
@@ -79,8 +88,12 @@ class Screen(Generic[V]):
         """The move that picks a secret, or any other command that was typed instead."""
         (verb,) = (verb for verb in self.rules.VERBS if verb.word in view.legal)
         offer = self.offer(view) if view.moves else Text(verb.example)
-        typed = ask(self.board(view), Text("  ").join([offer, keys(("r", "random"))]))
-        return random_words if typed.lower() in ("r", "random") else typed
+        typed = ask(
+            self.board(view),
+            Text("  ").join([offer, keys(("r", "random" if view.moves else "random (or Enter)"))]),
+        )
+        is_random = typed.lower() in ("r", "random") or not (typed or view.moves)
+        return random_words if is_random else typed
 
     def score(self, score: float) -> str:
         return f"{score:,}"
@@ -115,6 +128,39 @@ class Screen(Generic[V]):
                 marker, self.name(seat), Text(self.score(score)), progress if goal else ""
             )
         return table
+
+
+def _drawn(part: str | Sequence[Sequence[str]]) -> RenderableType:
+    if isinstance(part, str):
+        return Text(part)
+    grid = Table.grid(padding=(0, 1))
+    for row in part:
+        grid.add_row(*map(Text, row))
+    return grid
+
+
+def _patterns(moves: Sequence[Sequence[str]]) -> list[str]:
+    """Every move, in few words: `bid 2 5|6` and `bid 3-10 1-6`."""
+    tails: dict[str, list[Sequence[str]]] = {}
+    for words in moves:
+        tails.setdefault(words[0] if words else "", []).append(words[1:])
+    heads: dict[str, list[str]] = {}
+    for head, rest in tails.items():
+        for tail in _patterns(rest) if any(rest) else [""]:
+            heads.setdefault(tail, []).append(head)
+    return [f"{_choice(words)} {tail}".strip() for tail, words in heads.items()]
+
+
+def _choice(words: Sequence[str]) -> str:
+    """`a|b`, with a run of three numbers or more as `1-6`."""
+    parts = []
+    # Within a run, a number and its place in the list differ by the same amount.
+    for _, group in groupby(
+        enumerate(words), lambda at: at[1].isdecimal() and (int(at[1]) - at[0],)
+    ):
+        run = [word for _, word in group]
+        parts += [f"{run[0]}-{run[-1]}"] if len(run) > 2 and run[0].isdecimal() else run
+    return "|".join(parts)
 
 
 def keys(*offers: tuple[str, str]) -> Text:
