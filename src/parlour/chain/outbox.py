@@ -18,7 +18,7 @@ from eth_utils.address import to_checksum_address
 
 from parlour.chain.asking import NodeRefused, binary, quantity
 from parlour.chain.errors import ChainError, NoFunds, RevertData
-from parlour.chain.types import Receipt, Wallet
+from parlour.chain.types import CountsCosts, Receipt, Wallet
 from parlour.table.crypto import keccak
 from parlour.table.fields import to_hex
 
@@ -280,6 +280,8 @@ class Outbox:
             ]
 
     def _outcome(self, sending: _Sending, receipt: Receipt, succeeded: bool) -> Receipt:
+        if isinstance(sending.wallet, CountsCosts):
+            sending.wallet.paid(receipt)
         if succeeded:
             return receipt
         try:

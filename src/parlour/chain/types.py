@@ -1,6 +1,6 @@
 """Plain data that crosses the chain package's edge. This module is quick to import."""
 
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 from parlour.table.terms import Terms
 
@@ -33,3 +33,10 @@ class Wallet(Protocol):
     def address(self) -> bytes: ...
     def consent(self, terms: Terms) -> bytes: ...
     def sign_transaction(self, transaction: dict[str, Any]) -> bytes: ...
+
+
+@runtime_checkable
+class CountsCosts(Protocol):
+    """A wallet that hears of each of its transactions that a node mined, reverted or not."""
+
+    def paid(self, receipt: Receipt) -> None: ...
