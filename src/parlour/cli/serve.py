@@ -8,7 +8,14 @@ import click
 from parlour.chain.networks import EMBEDDED
 from parlour.cli import common
 from parlour.files import home
-from parlour.web.settings import DEFAULT_BUDGET, WIKIPEDIA, Limits, Settings, public_origin
+from parlour.web.settings import (
+    DEFAULT_BUDGET,
+    WIKIPEDIA,
+    Limits,
+    Settings,
+    checked_contact,
+    public_origin,
+)
 
 
 @click.command(cls=common.PlainErrors)
@@ -39,6 +46,12 @@ from parlour.web.settings import DEFAULT_BUDGET, WIKIPEDIA, Limits, Settings, pu
     help="Where Battleship's articles come from.",
 )
 @click.option(
+    "--contact",
+    envvar="PARLOUR_CONTACT",
+    metavar="ADDRESS",
+    help="Your e-mail or web address, which Wikipedia asks for. [default: the public URL]",
+)
+@click.option(
     "--limit", "limits", multiple=True, metavar="NAME=N", help="Change a limit, such as tables=50."
 )
 @click.option("--no-open", is_flag=True, help="Do not open a browser.")
@@ -50,13 +63,15 @@ def serve(
     public_url: str | None,
     budget: float | None,
     wikipedia_url: str,
+    contact: str | None,
     limits: tuple[str, ...],
     no_open: bool,
 ) -> None:
     """Serve all the games to browsers."""
     origin = public_origin(public_url) if public_url else None
+    contact = checked_contact(contact) if contact else None
     settings = Settings(
-        host, port, network, account, origin, budget, wikipedia_url, Limits.parse(limits)
+        host, port, network, account, origin, budget, wikipedia_url, Limits.parse(limits), contact
     )
     click.echo("Starting…", err=True)
 

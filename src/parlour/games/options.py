@@ -1,5 +1,6 @@
 """A game's options: named values for people, a list of numbers for the contracts."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -40,6 +41,13 @@ class Option:
 
     def value(self, number: int) -> int:
         return type(self.default)(number)
+
+
+def plain_numbers(typed: str) -> str:
+    """Amounts as a screen shows them, such as `$1,000.00`, in bare digits."""
+    grouped = r"(?<![\d.,])[1-9]\d{0,2}([,_'\u00a0\u202f])\d{3}(?:\1\d{3})*(?!,?\d)"
+    typed = re.sub(grouped, lambda found: found[0].replace(found[1], ""), typed.replace("$", ""))
+    return re.sub(r"(?<=\d)\.00?(?!\d)", "", typed)
 
 
 def expect_count(numbers: Sequence[int], count: int) -> None:

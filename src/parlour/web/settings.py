@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 from parlour.chain.networks import EMBEDDED
 from parlour.errors import ParlourError, listed, quoted
+from parlour.games.options import plain_numbers
 
 WIKIPEDIA = "https://en.wikipedia.org/api/rest_v1"
 DEFAULT_BUDGET = 0.05
@@ -47,6 +48,7 @@ class Limits:
         names, chosen = [each.name for each in fields(cls)], {}
         for change in changes:
             name, _, number = change.partition("=")
+            name, number = name.strip().lower().replace("-", "_"), plain_numbers(number.strip())
             if name not in names:
                 raise ParlourError(f"There is no limit {quoted(name)}; try {listed(names)}.")
             if not re.fullmatch("[1-9][0-9]{0,8}", number):
@@ -66,11 +68,21 @@ class Settings:
     budget: float | None = None
     wikipedia_url: str = WIKIPEDIA
     limits: Limits = field(default_factory=Limits)
+    contact: str | None = None
 
     @property
     def is_private(self) -> bool:
         """Whether only people at this machine can reach the site."""
         return self.host in LOOPBACK and not self.public_url
+
+
+def checked_contact(text: str) -> str:
+    """It goes into a comment in a header, which holds only plain ASCII."""
+    if not re.fullmatch(r"[ -'*-\[\]-~]{1,200}", text.strip()):
+        raise ParlourError(
+            f"The contact is an e-mail or web address in ASCII, without (), not {quoted(text)}."
+        )
+    return text.strip()
 
 
 def public_origin(url: str) -> str:

@@ -32,7 +32,7 @@ class Site:
         self.results, self.purses = backend.node.store.results, Purses(backend.node.store.database)
         self.hall = Hall(backend, limits)
         self.even_or_odd = EvenOrOddDesk(backend)
-        self.wikipedia = Wikipedia(settings.wikipedia_url)
+        self.wikipedia = Wikipedia(settings.wikipedia_url, settings.contact or settings.public_url)
         self.requests = Throttle(limits.requests, "requests")
         self.new_logins = Throttle(limits.logins, "logins")
         self.heavy_requests = Throttle(limits.heavy, "new tables, hints and replays")

@@ -1,6 +1,7 @@
 """A few lines about each kind of ship. The site fetches them, so no guest calls a third party."""
 
 import asyncio
+import logging
 import time
 from importlib.metadata import version
 
@@ -26,6 +27,7 @@ _TIMEOUT_SECONDS = 3
 _RETRY_SECONDS = 60
 _MAX_BYTES = 100_000
 _MAX_EXCERPT = 420
+_logger = logging.getLogger(__name__)
 
 
 class Article(BaseModel):
@@ -36,8 +38,9 @@ class Article(BaseModel):
 
 
 class Wikipedia:
-    def __init__(self, api: str) -> None:
-        self._api = api.rstrip("/")
+    def __init__(self, api: str, contact: str | None) -> None:
+        """Wikimedia asks every program to say how its operator can be reached."""
+        self._api, self._contact = api.rstrip("/"), contact
         self._found: dict[str, Article] = {}
         self._retry_at: dict[str, float] = {}
         self._locks = {ship: asyncio.Lock() for ship in _OWN_WORDS}
@@ -57,6 +60,11 @@ class Wikipedia:
         try:
             async with asyncio.timeout(_TIMEOUT_SECONDS):
                 summary = jsontext.loads(await self._fetch(f"{self._api}/page/summary/{page}"))
+        except httpx.HTTPStatusError as error:
+            advice = "" if self._contact else "; it asks for contact details, which --contact gives"
+            status = error.response.status_code
+            _logger.warning("Wikipedia refused the article %s (HTTP %d)%s.", page, status, advice)
+            return None
         except (httpx.HTTPError, httpx.InvalidURL, TimeoutError, ValueError):
             return None
         match summary:
@@ -66,7 +74,8 @@ class Wikipedia:
         return None
 
     async def _fetch(self, url: str) -> bytes:
-        agent = f"Parlour/{version('parlour')} (a self-hosted game site; five cached summaries)"
+        about = self._contact or "a self-hosted game site"
+        agent = f"Parlour/{version('parlour')} ({about}) httpx/{httpx.__version__}"
         # Loading the certificates takes long enough to be felt at the tables.
         client = await asyncio.to_thread(
             httpx.AsyncClient, headers={"User-Agent": agent}, follow_redirects=True
