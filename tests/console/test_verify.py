@@ -150,5 +150,7 @@ def test_referee_vouches_for_a_missing_consent_only_at_a_table_that_it_took(parl
     made_up = record | {"moves": [], "transcript": []}
     made_up["terms"]["salt"] = flipped(record["terms"]["salt"])
     ran = parlour(check, json.dumps(made_up))
-    assert ran.complaint.endswith("seat 0 and seat 1, and the referee has not seen the table.")
+    assert ran.complaint.endswith(
+        "seat 0 and seat 1, and the referee has not seen the table (record 1)."
+    )
     assert not ran.out

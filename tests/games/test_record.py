@@ -76,17 +76,48 @@ def test_forfeit_ends_the_game(game, options, by, winners):
     assert (result["over"], result["winners"], result["to_move"]) == (True, winners, None)
 
 
+@pytest.mark.parametrize("indent", [None, 2])
+def test_array_of_records_is_read_like_its_items(indent):
+    text = json.dumps([RECORD] * 3, indent=indent)
+    assert list(read_records(f"{text}\n{LINE}".encode())) == [RECORD] * 4
+    with pytest.raises(BadRecord, match="ends before its list"):
+        list(read_records(text[:-1].encode()))
+
+
+def test_broken_item_of_an_array_is_placed_and_the_rest_are_read():
+    text = json.dumps([RECORD, RECORD | {"note": 0}, RECORD], indent=2).replace(": 0", ": ?")
+    first, fault, last = read_records(text.encode())
+    assert first == last == RECORD
+    assert "line 11 is not valid JSON (Expecting value at line 18, column 13)" in str(fault)
+
+
+def test_record_is_whole_wherever_the_reader_s_first_stretch_ends():
+    for length in range(4060, 4100):
+        record = {"a": "x" * length, "b": ["é😀", True, -1.5e3, None]}
+        for line in (json.dumps(record), json.dumps(record, ensure_ascii=False)):
+            assert list(read_records(f"{line}\n{LINE}".encode())) == [record, RECORD]
+
+
 def test_file_is_read_up_to_64_megabytes_and_no_further():
-    largest = f'"{"x" * (64 * 2**20 - 2)}"'.encode()
-    assert len(list(read_records(largest))) == 1
+    largest = (f'"{"x" * (16 * 2**20 - 2)}"' * 4).encode()
+    assert [len(text) for text in read_records(largest)] == [16 * 2**20 - 2] * 4
     with pytest.raises(BadRecord, match="larger than 64 MB"):
         list(read_records(largest + b" "))
 
 
-def test_reading_stops_after_200_broken_records():
-    assert list(read_records(("no\n" * 200 + LINE).encode()))[200:] == [RECORD]
+@pytest.mark.parametrize(
+    "record", [b"[" + b"[]," * 400_001, b'"' + b"x" * 24 * 2**20], ids=["values", "bytes"]
+)
+def test_record_that_would_take_too_much_memory_ends_the_reading(record):
+    first, fault = read_records(LINE.encode() + b"\n" + record + b"\n" + LINE.encode())
+    assert (first, str(fault)[:29]) == (RECORD, "The record at line 2 is over ")
+
+
+@pytest.mark.parametrize("junk", ["no\n", "0\n", "{}\n", "[],"])
+def test_reading_stops_after_200_things_that_are_no_records(junk):
+    assert list(read_records((junk * 200 + LINE).encode()))[200:] == [RECORD]
     with pytest.raises(BadRecord, match="Over 200 records"):
-        list(read_records(b"no\n" * 201))
+        list(read_records(junk.encode() * 201))
 
 
 def test_keys_may_be_in_any_case_and_the_lower_case_one_wins():

@@ -13,6 +13,7 @@ from parlour.cli import common
 from parlour.console.screens import screen_for
 from parlour.console.story import forfeit_line
 from parlour.console.terminal import Terminal
+from parlour.errors import ParlourError
 from parlour.files import home, read_file
 from parlour.games.match import Judge
 from parlour.games.record import BadRecord, Record, Replay
@@ -28,9 +29,9 @@ from parlour.node.setup import DEALER, MAX_NAME, plain_text
     "--on-chain", is_flag=True, help="Let the Solidity rules judge, on the embedded chain."
 )
 def replay(file: str, as_json: bool, on_chain: bool) -> None:
-    """Show the games in FILE (- for standard input): one record, or one a line."""
+    """Show the games in FILE (- for standard input): one record, or many."""
     terminal, judge_for, has_failed = Terminal(), _solidity_judges() if on_chain else None, False
-    for data in records_in(file):
+    for number, data in enumerate(records_in(file), 1):
         try:
             if isinstance(data, BadRecord):
                 raise data
@@ -44,17 +45,25 @@ def replay(file: str, as_json: bool, on_chain: bool) -> None:
             if as_json:
                 click.echo(json.dumps({"error": str(error), "at": error.at}))
             else:
-                click.echo(error if error.at is None else f"Move {error.at}: {error}", err=True)
+                move = "" if error.at is None else f"Move {error.at}: "
+                click.echo(move + placed(error, number, data), err=True)
     sys.exit(has_failed)
 
 
 def records_in(file: str) -> Iterator[object | BadRecord]:
     limit = MAX_FILE_BYTES + 1
-    content = sys.stdin.buffer.read(limit) if file == "-" else read_file(Path(file), limit)
     try:
-        yield from read_records(content)
+        # Not kept in a name, so that the reader can let go of it.
+        yield from read_records(
+            sys.stdin.buffer.read(limit) if file == "-" else read_file(Path(file), limit)
+        )
     except BadRecord as error:
         yield error
+
+
+def placed(error: ParlourError, number: int, data: object) -> str:
+    """The sentence with its record's number. A fault in the file itself names a line already."""
+    return str(error) if error is data else f"{str(error).removesuffix('.')} (record {number})."
 
 
 def seat_names(record: Record, game: Rules) -> list[str]:

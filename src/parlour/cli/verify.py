@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import click
 
 from parlour.cli import common
-from parlour.cli.replay import records_in, seat_names
+from parlour.cli.replay import placed, records_in, seat_names
 from parlour.errors import ParlourError, counted, listed
 from parlour.files import home
 from parlour.games.record import BadRecord, Record
@@ -27,7 +27,7 @@ def verify(file: str, network: str | None) -> None:
     """Recompute every signature, draw and answer in FILE, and show how each draw came about."""
     node, has_failed = Node(home()), False
     ask_referee = (lambda terms: is_admitted(node.ledger(network), terms)) if network else None
-    for data in records_in(file):
+    for number, data in enumerate(records_in(file), 1):
         try:
             if isinstance(data, BadRecord):
                 raise data
@@ -42,7 +42,7 @@ def verify(file: str, network: str | None) -> None:
                 click.echo("Only the chain saw the clock run out: --network checks that too.")
         except ParlourError as error:
             has_failed = True
-            click.echo(str(error), err=True)
+            click.echo(placed(error, number, data), err=True)
     sys.exit(has_failed)
 
 

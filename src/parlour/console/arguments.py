@@ -1,23 +1,27 @@
 """Reading the command line's values."""
 
+import re
 from collections.abc import Sequence
 from zlib import crc32
 
 from parlour import jsontext
 from parlour.errors import ParlourError, quoted
+from parlour.games import GAMES
+from parlour.games.options import plain_numbers
 from parlour.node.setup import MAX_NAME, Player, checked_name, plain_text
 
 _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
-def parse_options(pairs: Sequence[str]) -> dict[str, object]:
+def parse_options(pairs: Sequence[str], players: int | None = None) -> dict[str, object]:
     """`KEY=VALUE` pairs. A value is a number, true or false, or numbers with commas between."""
     options: dict[str, object] = {}
     for pair in pairs:
         key, equals, text = pair.partition("=")
         if not equals:
             raise ParlourError(f"An option is written KEY=VALUE, not {quoted(pair)}.")
-        options[key.strip().lower().replace("-", "_")] = _value(text.strip().lower())
+        key = key.strip().lower().replace("-", "_")
+        options[key] = _value(key, text.strip().lower(), players)
     return options
 
 
@@ -38,10 +42,23 @@ def _own_name(path: str) -> str:
     return f"{stem}~{crc32(ascii(path).encode()) % 16**4:04x}"
 
 
-def _value(text: str) -> object:
+def _value(key: str, text: str, players: int | None) -> object:
     if text in _FLAGS:
         return _FLAGS[text]
+    # Brackets, or a space or dollar sign after a comma, show which commas part a list's items.
+    items = re.split(r",(?=[ $])" if re.search(r",[ $]", text) else ",", text.strip("[]"))
+    number = plain_numbers(text)
+    if len(items) > 1 and re.fullmatch(r"[\d.]+", number) and ",$" not in text:
+        is_single = any(key == option.name for game in GAMES.values() for option in game.OPTIONS)
+        if is_single or players not in (None, len(items)) or any(i[0] == "0" for i in items):
+            items = [number]
+        elif len(items[0].lstrip("$")) < 3:  # `100,200` is how a list has always been written
+            raise ParlourError(
+                f"{key}={text} could be one amount or {len(items)}; write {key}={number}, or "
+                f"'{key}=[{text}]' for one each."
+            )
     try:
-        return jsontext.loads(f"[{text.strip('[]')}]" if "," in text else text)
+        values = [jsontext.loads(plain_numbers(item)) for item in items]
     except ValueError:
         return text
+    return values if len(values) > 1 or text.startswith("[") else values[0]

@@ -1,73 +1,148 @@
-"""Files of game records, read as people save them."""
+"""Files of game records, read as people save them, one record at a time."""
 
+import io
 import json
+import re
 from collections.abc import Iterator
 from typing import Any
 
 from parlour import jsontext
 from parlour.games.record import BadRecord
 
-MAX_FILE_BYTES = 64 * 1024 * 1024
+MAX_FILE_BYTES = 64 * 2**20
 MAX_UNREADABLE = 200
+# Parsed JSON takes up to a hundred times the memory of its text. These keep a run within 300 MB.
+MAX_RECORD_BYTES = 24 * 2**20
+MAX_RECORD_VALUES = 400_000
+
+_GAP = re.compile(rb"(?:[\s,]++|\xc2\xa0)*+")
+_LIST_OF_RECORDS = re.compile(rb"\[\s*+\{")
+_PRETTY_START = re.compile(rb"[{\[][ \t]*+\n")
+_FIRST_WINDOW = 4096
+
+
+class _TooLarge(ValueError):
+    pass
 
 
 def read_records(content: bytes) -> Iterator[object | BadRecord]:
-    """Each JSON value in a file, or the fault in its place: one a line, or spread over many."""
-    text = _decode(content)
-    decoder = jsontext.Decoder(_with_lower_case_keys)
-    start, faults = _skip_space(text, 0), 0
+    """Each JSON value in a file, or the fault in its place.
+
+    They may stand one a line, be spread over many lines, or be the items of a JSON array.
+    """
+    text = _as_utf8(content)
+    del content
+    start, faults, in_list = _skip_gap(text, 0), 0, False
     if start == len(text):
         raise BadRecord("The file holds no record.")
     while start < len(text):
-        try:
-            value, end = decoder.raw_decode(text, start)
-        except ValueError as error:
-            faults += 1
+        if _LIST_OF_RECORDS.match(text, start) and not in_list:
+            in_list, end = True, start + 1
+        elif in_list and text[start] == ord("]"):
+            in_list, end = False, start + 1
+        else:
+            try:
+                value, end = _value_at(text, start)
+            except (_TooLarge, jsontext.TooMany):
+                yield BadRecord(
+                    f"The record at line {_line(text, start)} is over {MAX_RECORD_BYTES // 2**20} "
+                    f"MB or {MAX_RECORD_VALUES:,} values; the rest is unread."
+                )
+                return
+            except ValueError as error:
+                value, end = _unreadable(text, start, error), _next_record(text, start)
+                in_list = in_list and end < len(text)
+            faults += not (isinstance(value, dict) and {"game", "moves"} <= value.keys())
             if faults > MAX_UNREADABLE:
                 raise BadRecord(
-                    f"Over {MAX_UNREADABLE} records are not JSON; the rest is unread."
-                ) from None
-            value, end = _unreadable(text, start, error), _next_record(text, start)
-        yield value
-        start = _skip_space(text, end)
+                    f"Over {MAX_UNREADABLE} records have no game and moves, or are not JSON; "
+                    f"the rest, from line {_line(text, start)}, is unread."
+                )
+            yield value
+            del value
+        start = _skip_gap(text, end)
+    if in_list:
+        raise BadRecord("The file ends before its list of records does, so some may be missing.")
+
+
+def _as_utf8(content: bytes) -> bytearray:
+    """With plain line ends. As one `str`, a file with a single emoji would be four times as big."""
+    if len(content) > MAX_FILE_BYTES:
+        raise BadRecord(f"The file is larger than {MAX_FILE_BYTES // 2**20} MB.")
+    text, file = bytearray(), io.BytesIO(content)
+    reader = io.TextIOWrapper(file, json.detect_encoding(content))
+    try:
+        while part := reader.read(2**20):
+            # Files joined end to end keep a byte order mark at the start of each.
+            text += part.replace("\ufeff", "").encode()
+    except UnicodeDecodeError as error:
+        at = file.tell() - len(error.object) + error.start
+        raise BadRecord(f"The file is not UTF-8 or UTF-16 text at byte {at}.") from None
+    return text
+
+
+def _value_at(text: bytearray, start: int) -> tuple[Any, int]:
+    """The value and its end. Its length is not known, so ever longer stretches are tried."""
+    size = _FIRST_WINDOW
+    while True:
+        part = text[start : start + size]
+        # Other text than ASCII, which is all that Parlour writes, counts double.
+        most = MAX_RECORD_BYTES if part.isascii() else MAX_RECORD_BYTES // 2
+        if len(part) > most:
+            size = most
+            del part[most:]
+            most = 0
+        window, is_whole = part.decode(errors="ignore"), start + size >= len(text)
+        del part
+        try:
+            decoder = jsontext.Decoder(_with_lower_case_keys, MAX_RECORD_VALUES)
+            value, end = decoder.raw_decode(window)
+            if is_whole or end < len(window) or isinstance(value, dict):
+                return value, start + (end if window.isascii() else len(window[:end].encode()))
+        except json.JSONDecodeError as error:
+            is_cut = error.msg.startswith("Unterminated") or error.pos > len(window) - 16
+            if is_whole or not is_cut:
+                raise
+        if size >= most:
+            raise _TooLarge
+        del window
+        size = min(8 * size, most)
 
 
 def _with_lower_case_keys(data: dict[str, Any]) -> dict[str, Any]:
     """Where a key is given in two cases, the one that Parlour writes counts."""
+    if all(key.islower() for key in data):
+        return data
     lowered = {key.lower(): value for key, value in data.items()}
     return {key: data.get(key, value) for key, value in lowered.items()}
 
 
-def _decode(content: bytes) -> str:
-    if len(content) > MAX_FILE_BYTES:
-        raise BadRecord(f"The file is larger than {MAX_FILE_BYTES // 2**20} MB.")
-    try:
-        # Files joined end to end keep a byte order mark at the start of each.
-        return content.decode(json.detect_encoding(content)).replace("\ufeff", "")
-    except UnicodeDecodeError as error:
-        raise BadRecord(f"The file is not UTF-8 or UTF-16 text at byte {error.start}.") from None
-
-
-def _unreadable(text: str, start: int, error: Exception) -> BadRecord:
-    line = text.count("\n", 0, start) + 1
+def _unreadable(text: bytearray, start: int, error: Exception) -> BadRecord:
+    line = _line(text, start)
     if isinstance(error, json.JSONDecodeError):
         cause = error.msg.removesuffix(" at").removesuffix(" starting")
-        where = f"line {error.lineno}, column {error.colno}"
+        before = start - text.rfind(b"\n", 0, start) - 1 if error.lineno == 1 else 0
+        where = f"line {line + error.lineno - 1}, column {before + error.colno}"
         return BadRecord(f"The record at line {line} is not valid JSON ({cause} at {where}).")
     if isinstance(error, jsontext.TooDeep):
         return BadRecord(f"The record at line {line} is nested over {jsontext.MAX_DEPTH} deep.")
     return BadRecord(f"The record at line {line} holds a number that is too long.")
 
 
-def _next_record(text: str, start: int) -> int:
+def _next_record(text: bytearray, start: int) -> int:
     """Where to read on after a broken record, whether it fills one line or is pretty-printed."""
-    line_end = text.find("\n", start)
-    if line_end >= 0 and text[start:line_end].strip() in ("{", "["):
-        line_end = text.find("\n{", start)
-    return len(text) if line_end < 0 else line_end
+    opening = b"\n"
+    if _PRETTY_START.match(text, start):
+        indent = text[max(text.rfind(b"\n", 0, start) + 1, start - 64) : start]
+        opening += (indent if indent.isspace() else b"") + b"{"
+    found = text.find(opening, start)
+    return len(text) if found < 0 else found
 
 
-def _skip_space(text: str, index: int) -> int:
-    while index < len(text) and text[index].isspace():
-        index += 1
-    return index
+def _line(text: bytearray, index: int) -> int:
+    return text.count(b"\n", 0, index) + 1
+
+
+def _skip_gap(text: bytearray, index: int) -> int:
+    found = _GAP.match(text, index)
+    return found.end() if found else index

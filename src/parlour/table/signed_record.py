@@ -70,29 +70,34 @@ def verify(
         raise BadProof("The record holds no signatures, so it can be replayed but not verified.")
     if field(data, "format", int) != FORMAT:
         raise BadProof(f"The record is in format {data['format']}, which this Parlour cannot read.")
-    transcript = Transcript(Terms.from_json(field(data, "terms", dict)))
+    try:
+        transcript = Transcript(Terms.from_json(field(data, "terms", dict)))
+    except ParlourError as error:
+        raise BadProof(f"The record's terms are bad: {error}") from None
     game = transcript.head.game
     if (
         record.game.strip().lower() != game.name
         or game.start(record.options).numbers != game.numbers
     ):
         raise BadProof("The record's game or options are not the ones that the seats signed.")
-    for message in list_field(data, "transcript"):
-        _add(transcript, message)
+    for index, message in enumerate(list_field(data, "transcript")):
+        _add(transcript, index, message)
     _require_consents(transcript, is_admitted)
     _compare_moves(record, transcript)
     _compare_ending(record.ended, transcript)
     return record, transcript
 
 
-def _add(transcript: Transcript, message: object) -> None:
-    head, kind = transcript.head, messages.kind_of(message)
+def _add(transcript: Transcript, index: int, message: object) -> None:
+    head, kind = transcript.head, None
     try:
+        kind = messages.kind_of(message)
         messages.apply(transcript, message)
     except ParlourError as error:
         if kind == "step":
             raise BadProof(str(error), head.n + 1, head.due_seat) from None
-        raise BadProof(str(error)) from None
+        where = f"Entry {index} of the transcript, after step {head.n},"
+        raise BadProof(f"{where} is bad: {error}") from None
 
 
 def _require_consents(transcript: Transcript, is_admitted: Callable[[Terms], bool] | None) -> None:

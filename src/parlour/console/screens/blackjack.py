@@ -11,6 +11,7 @@ from parlour.console.screens.plain import Screen, side_by_side
 from parlour.games.blackjack import BlackjackView
 from parlour.games.blackjack.player import money
 from parlour.games.blackjack.views import HandView, PaymentView
+from parlour.games.options import plain_numbers
 
 _SUITS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
 _DEEDS = {
@@ -61,7 +62,7 @@ class BlackjackScreen(Screen[BlackjackView]):
         return "bet, such as 10 or 10 pairs 5" if verb == "bet" else verb
 
     def expand(self, typed: str, view: BlackjackView) -> str:
-        typed = typed.replace("$", "")
+        typed = plain_numbers(typed).replace(", ", " ").strip()
         is_amount = typed.lstrip("-")[:1].isdigit()
         return f"bet {typed}" if is_amount else super().expand(typed, view)
 

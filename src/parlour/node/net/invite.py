@@ -9,8 +9,8 @@ from parlour.table.crypto import keccak
 from parlour.table.fields import to_hex
 
 _INVITE = re.compile(
-    r"(?P<address>wss?://(?:[a-z0-9.-]+|\[[0-9a-f:]+\])(?::[0-9]{1,5})?)"
-    r"/join/(?P<chain>[0-9]{1,19})/0x(?P<referee>[0-9a-f]{40})/(?P<code>[0-9a-f]{32})/?"
+    r"(?:ws|http)(?P<address>s?://(?:[a-z0-9.-]+|\[[0-9a-f:]+\])(?::[0-9]{1,5})?)"
+    r"/join/(?P<chain>[0-9]{1,19})/0x(?P<referee>[0-9a-f]{40})/(?P<code>[0-9a-f]{32})"
 )
 
 
@@ -27,13 +27,16 @@ class Invite(NamedTuple):
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        """Forgives the quotes and line breaks that a chat program adds, and a browser's `http`."""
-        tidy = re.sub(r"^http", "ws", "".join(text.split()).strip("<>\"'").lower())
-        found = _INVITE.fullmatch(tidy)
+        """Finds it among what chat programs and people add: words, line breaks, a `?query`."""
+        squeezed = "".join(re.sub(r"[\u200b\u00ad]", "", text).lower().split())
+        invite = _INVITE.search(squeezed)
+        # More digits after the code are a fault in it, unless a space kept them apart.
+        if invite and re.search(rf"{invite['code']}[0-9a-z]", text.lower()):
+            invite = None
         try:
-            if found and urlsplit(tidy).port != 0:
-                referee = bytes.fromhex(found["referee"])
-                return cls(found["address"], int(found["chain"]), referee, found["code"])
+            if invite and urlsplit(address := f"ws{invite['address']}").port != 0:
+                referee = bytes.fromhex(invite["referee"])
+                return cls(address, int(invite["chain"]), referee, invite["code"])
         except ValueError:
             pass
         raise ParlourError(
