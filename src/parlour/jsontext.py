@@ -29,9 +29,11 @@ class Decoder(json.JSONDecoder):
         self,
         object_hook: Callable[[dict[str, Any]], Any] | None = None,
         most_values: float = math.inf,
+        longest_text: float = math.inf,
     ) -> None:
         super().__init__(object_hook=object_hook)
         self._depth, self._values_left = 0, most_values
+        self._longest_text = longest_text
         self.parse_object = self._counted(self.parse_object, scanner_at=2)
         self.parse_array = self._counted(self.parse_array, scanner_at=1)
         self.scan_once = json.scanner.py_make_scanner(self)  # type: ignore[attr-defined]
@@ -40,9 +42,12 @@ class Decoder(json.JSONDecoder):
         def parse_one_level_down(*arguments: Any) -> Any:
             def scan_one_more(text: str, index: int) -> Any:
                 self._values_left -= 1
-                if self._values_left < 0:
+                value, end = arguments[scanner_at](text, index)
+                if self._values_left < 0 or (
+                    type(value) is str and len(value) > self._longest_text
+                ):
                     raise TooMany
-                return arguments[scanner_at](text, index)
+                return value, end
 
             self._depth += 1
             try:

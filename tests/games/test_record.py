@@ -106,7 +106,9 @@ def test_file_is_read_up_to_64_megabytes_and_no_further():
 
 
 @pytest.mark.parametrize(
-    "record", [b"[" + b"[]," * 400_001, b'"' + b"x" * 24 * 2**20], ids=["values", "bytes"]
+    "record",
+    [b"[" + b"[]," * 300_001, b'"' + b"x" * 24 * 2**20, b'["' + b"x" * 1_000_001 + b'"]'],
+    ids=["values", "bytes", "text"],
 )
 def test_record_that_would_take_too_much_memory_ends_the_reading(record):
     first, fault = read_records(LINE.encode() + b"\n" + record + b"\n" + LINE.encode())

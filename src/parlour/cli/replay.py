@@ -30,27 +30,41 @@ from parlour.node.setup import DEALER, MAX_NAME, plain_text
 )
 def replay(file: str, as_json: bool, on_chain: bool) -> None:
     """Show the games in FILE (- for standard input): one record, or many."""
-    terminal, judge_for, has_failed = Terminal(), _solidity_judges() if on_chain else None, False
-    for number, data in enumerate(records_in(file), 1):
+    terminal, judge_for = Terminal(), _solidity_judges() if on_chain else None
+
+    def tell(data: object) -> None:
+        replayed = Replay(Record.from_json(data), judge_for)
+        if as_json:
+            click.echo(json.dumps(replayed.run()))
+        else:
+            _show(terminal, replayed)
+
+    sys.exit(not for_each_record(file, tell, as_json))
+
+
+def for_each_record(file: str, use: Callable[[object], None], as_json: bool = False) -> bool:
+    """Whether all went well. A fault is printed with its place, and the other records still run."""
+    number, is_well = 0, True
+    for data in _records_in(file):
+        number += 1  # noqa: SIM113 - `enumerate` would keep this record while the next is read
         try:
             if isinstance(data, BadRecord):
                 raise data
-            replayed = Replay(Record.from_json(data), judge_for)
+            use(data)
+        except ParlourError as error:
+            is_well, at = False, getattr(error, "at", None)
             if as_json:
-                click.echo(json.dumps(replayed.run()))
+                click.echo(json.dumps({"error": str(error), "at": at}))
+            elif error is data:  # a fault in the file itself names its line
+                click.echo(error, err=True)
             else:
-                _show(terminal, replayed)
-        except BadRecord as error:
-            has_failed = True
-            if as_json:
-                click.echo(json.dumps({"error": str(error), "at": error.at}))
-            else:
-                move = "" if error.at is None else f"Move {error.at}: "
-                click.echo(move + placed(error, number, data), err=True)
-    sys.exit(has_failed)
+                move = "" if at is None else f"Move {at}: "
+                click.echo(f"{move}{str(error).removesuffix('.')} (record {number}).", err=True)
+        del data
+    return is_well
 
 
-def records_in(file: str) -> Iterator[object | BadRecord]:
+def _records_in(file: str) -> Iterator[object | BadRecord]:
     limit = MAX_FILE_BYTES + 1
     try:
         # Not kept in a name, so that the reader can let go of it.
@@ -59,11 +73,6 @@ def records_in(file: str) -> Iterator[object | BadRecord]:
         )
     except BadRecord as error:
         yield error
-
-
-def placed(error: ParlourError, number: int, data: object) -> str:
-    """The sentence with its record's number. A fault in the file itself names a line already."""
-    return str(error) if error is data else f"{str(error).removesuffix('.')} (record {number})."
 
 
 def seat_names(record: Record, game: Rules) -> list[str]:

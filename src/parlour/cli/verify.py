@@ -6,10 +6,10 @@ from collections.abc import Iterator
 import click
 
 from parlour.cli import common
-from parlour.cli.replay import placed, records_in, seat_names
-from parlour.errors import ParlourError, counted, listed
+from parlour.cli.replay import for_each_record, seat_names
+from parlour.errors import counted, listed
 from parlour.files import home
-from parlour.games.record import BadRecord, Record
+from parlour.games.record import Record
 from parlour.games.rules import Need
 from parlour.node.node import Node
 from parlour.node.recorded import compare_with_chain, is_admitted
@@ -25,25 +25,21 @@ from parlour.table.transcript import Transcript
 @common.network(None, "Also compare the result that is recorded there.")
 def verify(file: str, network: str | None) -> None:
     """Recompute every signature, draw and answer in FILE, and show how each draw came about."""
-    node, has_failed = Node(home()), False
+    node = Node(home())
     ask_referee = (lambda terms: is_admitted(node.ledger(network), terms)) if network else None
-    for number, data in enumerate(records_in(file), 1):
-        try:
-            if isinstance(data, BadRecord):
-                raise data
-            record, transcript = verify_record(data, ask_referee)
-            for line in _account(record, transcript):
-                click.echo(line)
-            if network:
-                recorded = compare_with_chain(node.ledger(network), transcript, record.ended)
-                what = "the table as void" if recorded.status is Status.VOID else "the same result"
-                click.echo(f"The referee has recorded {what}.")
-            elif record.ended and record.ended.how == "timed out":
-                click.echo("Only the chain saw the clock run out: --network checks that too.")
-        except ParlourError as error:
-            has_failed = True
-            click.echo(placed(error, number, data), err=True)
-    sys.exit(has_failed)
+
+    def check(data: object) -> None:
+        record, transcript = verify_record(data, ask_referee)
+        for line in _account(record, transcript):
+            click.echo(line)
+        if network:
+            recorded = compare_with_chain(node.ledger(network), transcript, record.ended)
+            what = "the table as void" if recorded.status is Status.VOID else "the same result"
+            click.echo(f"The referee has recorded {what}.")
+        elif record.ended and record.ended.how == "timed out":
+            click.echo("Only the chain saw the clock run out: --network checks that too.")
+
+    sys.exit(not for_each_record(file, check))
 
 
 def _account(record: Record, transcript: Transcript) -> Iterator[str]:

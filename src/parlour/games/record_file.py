@@ -13,12 +13,14 @@ MAX_FILE_BYTES = 64 * 2**20
 MAX_UNREADABLE = 200
 # Parsed JSON takes up to a hundred times the memory of its text. These keep a run within 300 MB.
 MAX_RECORD_BYTES = 24 * 2**20
-MAX_RECORD_VALUES = 400_000
+MAX_RECORD_VALUES = 300_000
+MAX_TEXT_LENGTH = 1_000_000
 
 _GAP = re.compile(rb"(?:[\s,]++|\xc2\xa0)*+")
 _LIST_OF_RECORDS = re.compile(rb"\[\s*+\{")
 _PRETTY_START = re.compile(rb"[{\[][ \t]*+\n")
 _FIRST_WINDOW = 4096
+_LONGEST_KEY = 32
 
 
 class _TooLarge(ValueError):
@@ -46,7 +48,8 @@ def read_records(content: bytes) -> Iterator[object | BadRecord]:
             except (_TooLarge, jsontext.TooMany):
                 yield BadRecord(
                     f"The record at line {_line(text, start)} is over {MAX_RECORD_BYTES // 2**20} "
-                    f"MB or {MAX_RECORD_VALUES:,} values; the rest is unread."
+                    f"MB or {MAX_RECORD_VALUES:,} values, or has a text of over "
+                    f"{MAX_TEXT_LENGTH:,} characters; the rest is unread."
                 )
                 return
             except ValueError as error:
@@ -95,7 +98,7 @@ def _value_at(text: bytearray, start: int) -> tuple[Any, int]:
         window, is_whole = part.decode(errors="ignore"), start + size >= len(text)
         del part
         try:
-            decoder = jsontext.Decoder(_with_lower_case_keys, MAX_RECORD_VALUES)
+            decoder = jsontext.Decoder(_with_lower_case_keys, MAX_RECORD_VALUES, MAX_TEXT_LENGTH)
             value, end = decoder.raw_decode(window)
             if is_whole or end < len(window) or isinstance(value, dict):
                 return value, start + (end if window.isascii() else len(window[:end].encode()))
@@ -111,10 +114,10 @@ def _value_at(text: bytearray, start: int) -> tuple[Any, int]:
 
 def _with_lower_case_keys(data: dict[str, Any]) -> dict[str, Any]:
     """Where a key is given in two cases, the one that Parlour writes counts."""
-    if all(key.islower() for key in data):
-        return data
-    lowered = {key.lower(): value for key, value in data.items()}
-    return {key: data.get(key, value) for key, value in lowered.items()}
+    # A long key is none of ours, and to copy it could double a record's memory.
+    for key in [key for key in data if len(key) <= _LONGEST_KEY and key != key.lower()]:
+        data.setdefault(key.lower(), data.pop(key))
+    return data
 
 
 def _unreadable(text: bytearray, start: int, error: Exception) -> BadRecord:
