@@ -5,7 +5,7 @@ import statistics
 import sys
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,10 +15,11 @@ from parlour.chain.networks import EMBEDDED, ape_provider
 from parlour.games import GAMES
 from parlour.games.blackjack import BlackjackView
 from parlour.games.rules import View
-from parlour.node.autoplay import Autoplay
+from parlour.node.autoplay import Autoplay, Manners
+from parlour.node.feed import Played
 from parlour.node.node import Node
+from parlour.node.runner import TableRunner
 from parlour.node.setup import Mode, Player
-from parlour.node.table import Table
 from parlour.table.calls import Calls
 from parlour.table.transcript import Transcript
 
@@ -42,34 +43,32 @@ class Bench:
         self._provider.connect()
         self._ledger = self._node.ledger(EMBEDDED)
 
-    def open(self, name: str, mode: Mode, rounds: int | None = None, **options: object) -> Table:
+    def open(
+        self, name: str, mode: Mode, rounds: int | None = None, **options: object
+    ) -> TableRunner:
         game = GAMES[name].start(options)
         players = [Player("Bot", "best")] * game.players
         return self._node.open_table(game, players, mode, self._ledger, self._rng, rounds=rounds)
 
-    def play(self, table: Table) -> list[Decision]:
-        """As the console does: the guard looks after every move."""
-        guard, decisions = self._node.guard(table), []
-        assert guard
-        with closing(table):
-            guard.look()
-            for seat, words in self._choices(table):
-                view, before = table.view(seat), spent(table)
-                table.play(seat, words)
-                guard.look()
-                decisions.append(Decision(view, words, spent(table) - before))
-        assert table.outcome, table.feed[-1]
+    def play(self, table: TableRunner) -> list[Decision]:
+        """As the console does: each move is on the chain before the next is made."""
+        decisions = []
+        table.look()
+        gas = spent(table)
+        for view, words in self._moves(table):
+            table.look()
+            decisions.append(Decision(view, words, spent(table) - gas))
+            gas = spent(table)
+        assert table.snapshot().outcome, table.events()[-1]
         return decisions
 
-    def disputes(self, table: Table) -> list[int]:
+    def disputes(self, table: TableRunner) -> list[int]:
         """The gas of a dispute at every step of a game, were that step never countersigned."""
         referee, wallet = self._ledger.referee(table.terms), self._ledger.wallet
-        stalled, costs = Transcript(table.terms), []
-        stalled.consents = table.transcript.consents
-        with closing(table):
-            for choice in self._choices(table):
-                table.play(*choice)
-        for step in table.transcript.steps:
+        list(self._moves(table))
+        played, stalled, costs = table.transcript(), Transcript(table.terms), []
+        stalled.consents = played.consents
+        for step in played.steps:
             stalled.add_step(step.state.n, step.payload, {step.seat: step.signatures[step.seat]})
             unseen = self._provider.snapshot()
             call = Calls(stalled, wallet.address, referee.slot(table.terms.id)).advance(1)
@@ -78,14 +77,18 @@ class Bench:
             stalled.add_step(step.state.n, step.payload, step.signatures)
         return costs
 
-    def _choices(self, table: Table) -> Iterator[tuple[int, str]]:
-        bots = Autoplay(table, lambda strategy: make_bot(table.terms.game, strategy, self._rng))
-        while choice := bots.choice():
-            yield choice
+    def _moves(self, table: TableRunner) -> Iterator[tuple[View, str]]:
+        """Has the bots play, and yields each move with the view that it was chosen from."""
+        bots = Autoplay(table.setup, Manners(partial(make_bot, table.terms.game, rng=self._rng)))
+        while (before := table.snapshot()).deciding is not None:
+            bots.play(table)
+            (played, *_) = table.events(before.told)
+            assert isinstance(played, Played)
+            yield before.view(before.deciding), played.words[0]
 
 
-def spent(table: Table) -> int:
-    return sum(receipt.gas for receipt in table.history.receipts)
+def spent(table: TableRunner) -> int:
+    return sum(receipt.gas for receipt in table.snapshot().receipts)
 
 
 def report(what: str, gas: Sequence[int], limit: int = 0, on: Sequence[str] = ()) -> None:
@@ -128,7 +131,7 @@ def signed(bench: Bench) -> None:
         tables = [bench.open(name, Mode.SIGNED) for _ in range(5)]
         for table in tables:
             bench.play(table)
-            assert len(table.history.receipts) == 1, "An undisputed game takes one transaction."
+            assert len(table.snapshot().receipts) == 1, "An undisputed game takes one transaction."
         report(f"{game.title}, two seats", list(map(spent, tables)), 90_000, ["most"])
 
 

@@ -13,10 +13,11 @@ from pathlib import Path
 from parlour.bots import make_bot
 from parlour.games import GAMES
 from parlour.games.rules import Need
-from parlour.node.net.gathering import Gathering
+from parlour.node.net.booking import Booking, Vacancy, shared_game
 from parlour.node.net.invite import Invite
-from parlour.node.net.joiner import Joiner
-from parlour.node.net.lobby import Lobby, Vacancy, shared_game
+from parlour.node.net.lobby import Lobby
+from parlour.node.net.meeting import meet
+from parlour.node.net.peers import Peers
 from parlour.node.net.relay import Relay
 from parlour.node.node import Node
 from parlour.node.setup import Player
@@ -33,9 +34,9 @@ Times = dict[int, float]
 """By step. The monotonic clock is the same in every process."""
 
 
-def play(gathering: Gathering) -> tuple[Times, Times]:
+def play(peers: Peers) -> tuple[Times, Times]:
     """When each of this node's moves was decided, and when each step was safely stored."""
-    while (table := gathering.table) is None:
+    while (table := peers.runner) is None:
         time.sleep(0.01)
     decided: Times = {}
     stored: Times = {}
@@ -43,19 +44,19 @@ def play(gathering: Gathering) -> tuple[Times, Times]:
 
     def note() -> None:
         now = time.monotonic()
-        for n in range(len(stored) + 1, table.transcript.head.n + 1):
+        for n in range(len(stored) + 1, table.snapshot().head.n + 1):
             stored[n] = now
         changed.set()
 
     table.listeners.append(note)
-    while not table.is_decided:
-        if (seat := table.deciding) is None:
+    while not (now := table.snapshot()).is_decided:
+        if (seat := now.deciding) is None:
             changed.wait(1)
             changed.clear()
         elif len(decided) == MOVES:
             table.resign(seat)
         else:
-            words, head = bot(table.view(seat)), table.transcript.head
+            words, head = bot(now.view(seat)), now.head
             # Nobody moves in the very instant that the last message arrives.
             time.sleep(0.01)
             if head.need is Need.MOVE:
@@ -66,8 +67,7 @@ def play(gathering: Gathering) -> tuple[Times, Times]:
 
 def join(home: Path, uri: str, invite: Invite, results: "Queue[tuple[Times, Times]]") -> None:
     node = Node(home)
-    with closing(Joiner(node, node.ledger(uri), invite, Player("Ben"))) as joiner:
-        joiner.start()
+    with closing(meet(node, node.ledger(uri), Booking(invite, [Player("Ben")]))) as joiner:
         results.put(play(joiner))
 
 
@@ -77,7 +77,7 @@ def milliseconds(name: str, folder: Path, uri: str) -> list[float]:
     venue, results = ledger.venue(GAMES[name]), context.Queue()
     with closing(Relay("127.0.0.1", 0)) as relay:
         invite = Invite(f"ws://127.0.0.1:{relay.port}", venue.chain_id, venue.referee, "0" * 32)
-        lobby = Lobby(node, ledger, invite, game, [Player("Ann"), Vacancy()])
+        lobby = Lobby(node, ledger, Booking(invite, [Player("Ann"), Vacancy()], game))
         relay.add(lobby)
         context.Process(target=join, args=(folder / "joiner", uri, invite, results)).start()
         host, joiner = play(lobby), results.get()

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from sqlalchemy import insert, select
 
-from parlour.node.journal import Store
+from parlour.node.store import Store
 from parlour.store import schema
 
 BIN = Path(sys.executable).parent

@@ -1,60 +1,21 @@
 """The console in a real terminal of 80 by 24."""
 
-import fcntl
-import os
-import pty
 import re
-import select
-import struct
-import subprocess
 import termios
 
 import pytest
-from rich.cells import cell_len
 
-from tests.support.console import BIN, TIMEOUT
+from tests.support.console import TIMEOUT
+from tests.support.screen import Screen
 
-HOME, ESCAPES = "\x1b[H", re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
-COLOUR = re.compile(r"\x1b\[(\d+;)*(3\d|4\d|9\d|10\d)(;\d+)*m")
+COLOUR = re.compile(r"\x1b\[(\d+;)*(3[0-8]|4[0-8]|9\d|10\d)(;\d+)*m")
 LONG = "Wolfeschlegelste"
 TWO, SIX = [f"--seat={LONG}", "--seat=bot"], [f"--seat={LONG}"] * 6
+OFFLINE = "--mode=offline --seed=1"
 
 
-class Screen:
-    def __init__(self, *words, **env):
-        self.keyboard, self.side = pty.openpty()
-        fcntl.ioctl(self.side, termios.TIOCSWINSZ, struct.pack("4H", 24, 80, 0, 0))
-        inherited = {
-            k: v for k, v in os.environ.items() if k not in ("COLUMNS", "LINES", "NO_COLOR")
-        }
-        self.process = subprocess.Popen(
-            [BIN / "parlour", "play", *words, "--mode=offline", "--seed=1"],
-            stdin=self.side,
-            stdout=self.side,
-            stderr=self.side,
-            env=inherited | {"TERM": "xterm-256color"} | env,
-        )
-        self.raw = b""
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *_):
-        self.process.kill()
-        self.process.wait()
-        os.close(self.keyboard)
-        os.close(self.side)
-
-    def after(self, keys, awaited):
-        """The lines on the screen once these keys have brought up that text."""
-        self.raw = b""
-        os.write(self.keyboard, keys.encode())
-        while awaited not in (
-            text := ESCAPES.sub("", self.raw.decode(errors="ignore").split(HOME)[-1])
-        ):
-            assert select.select([self.keyboard], [], [], TIMEOUT)[0], text
-            self.raw += os.read(self.keyboard, 65536)
-        return text.splitlines()
+def play(*words, **env):
+    return Screen(f"parlour play {' '.join(words)} {OFFLINE}", **env)
 
 
 @pytest.mark.parametrize(
@@ -69,33 +30,72 @@ class Screen:
     ids=lambda each: each[0] if isinstance(each, list) else "",
 )
 def test_game_fits_and_has_no_colour_when_told(words, keys):
-    with Screen(*words, NO_COLOR="1") as screen:
+    with play(*words, NO_COLOR="1") as screen:
         screen.after("", f"{LONG}> ")
         lines = screen.after(f"{keys}oops\r", "'oops' is not")
         assert lines[0].startswith("╭")
-        assert len(lines) <= 24
-        assert max(map(cell_len, lines)) <= 80
+        assert lines[0].endswith("╮")
         assert not COLOUR.search(screen.raw.decode(errors="ignore"))
 
 
 def test_panel_takes_the_colour_of_the_player_to_move():
     def border(name):
         screen.after("r\rh\r" if name == "Ben" else "", f"{name}> ")
-        frames = screen.raw.decode(errors="ignore").split(HOME)
-        return COLOUR.search(next(frame for frame in frames if f"{name}> " in frame))[0]
+        return screen.colour_at(0, 0)
 
-    with Screen("pig", "--seat=Ann", "--seat=Ben") as screen:
+    with play("pig", "--seat=Ann", "--seat=Ben") as screen:
         assert border("Ann") != border("Ben")
 
 
 def test_fleet_is_off_the_screen_during_the_hand_over_and_the_terminal_is_restored():
-    with Screen("battleship", "--seat=Ann", "--seat=Ben") as screen:
+    with play("battleship", "--seat=Ann", "--seat=Ben") as screen:
         screen.after("", "go on")
         screen.after("\r", "Ann> ")
-        assert "A ■ ■ ■ ■ ■" in "".join(screen.after("A1x\x7fh\r", "Ann> "))
+        screen.after("A1x\x7fh\r", "A ■ ■ ■ ■ ■")
         lines = screen.after("r\r", "go on")
         assert "Ben, take the keyboard" in "".join(lines)
         assert "■" not in "".join(lines)
-        screen.after("\x04", "The input ended")
+        screen.after("\r", "Ben> ")
+        assert "A1h" not in screen.after("\x1b[A\x1b[Aend", "end")[-1]
+        screen.after("\x15\x04", "The input ended")
         assert screen.process.wait(TIMEOUT) == 1
         assert termios.tcgetattr(screen.side)[3] & termios.ECHO
+
+
+def test_line_is_edited_with_the_cursor_keys_and_called_back():
+    with play("pig", "--seat=Ann", "--seat=Ben") as screen:
+        screen.after("", "Ann> ")
+        screen.after("jmp\x1b[D\x1b[Du\r", "'jump' is not a move")
+        screen.after("\x1b[A", "Ann> jump")
+
+
+def test_ctrl_z_gives_the_shell_its_terminal_and_fg_brings_the_page_back():
+    with Screen("bash --norc -i", PS1="shell$ ") as screen:
+        screen.after(f"parlour play pig --seat Ann --seat Ben {OFFLINE}\r", "Ann> ")
+        page = screen.after("ro", "Ann> ro")
+        screen.after("\x1a", "Stopped")
+        screen.after("echo $((6 * 7))th\r", "42th")
+        screen.after("clear; fg\r", "Ann> ro")
+        assert screen.after("", "Ann> ro") == page
+        screen.after("ll\r", "Ann rolls")
+        screen.after("\x03", "Stopped by Ctrl-C")
+
+
+@pytest.mark.parametrize("players", [2, 6])
+def test_ending_fits_the_screen(players):
+    with play("pig", *["--seat=Ann"] * players, "--option=goal=30") as screen:
+        screen.after("", "Ann> ")
+        screen.after("r\rh\r" * 200, "Play again?", is_scrolled=True)
+        ending = screen.raw.decode().rpartition("\x1b[?1049l")[2].partition("Play again?")[0]
+        assert "Review" in ending
+        assert ending.count("\n") < 24
+
+
+def test_declining_another_game_returns_to_the_menu():
+    with play("--seat=Ann", "--seat=bot", "--option=goal=1") as screen:
+        screen.after("", "Which game")
+        screen.after("darts\r", "Ann> ")
+        screen.after("\r", "Play again?")
+        screen.after("n\r", "q quits")
+        screen.type("q\r")
+        assert screen.process.wait(TIMEOUT) == 0

@@ -10,6 +10,7 @@ from collections import deque
 import pytest
 
 from parlour.bots import make_bot
+from parlour.files import StorageError
 from parlour.games import GAMES
 from parlour.games.rules import Need
 from parlour.node.node import Node
@@ -21,8 +22,8 @@ from parlour.table.signed_record import verify
 from parlour.table.terms import NEVER, NOWHERE
 
 
-class Crash(BaseException):
-    pass
+class Crash(StorageError):
+    """After this the runner is as dead as a process that was killed."""
 
 
 class Pair:
@@ -35,14 +36,14 @@ class Pair:
             own = seatings[seat].add_local(Player(name, "random"), seat)
             seatings[1 - seat].add_remote(name, own.seat, seat)
         terms = seatings[0].terms(game, NOWHERE, 300, NEVER)
-        self.tables = [each.open(self.node.store, terms, Mode.OFFLINE) for each in seatings]
+        self.tables = [self.node.begin(each, terms, Mode.OFFLINE) for each in seatings]
         self.connect()
 
     def connect(self):
         self.mail.clear()
         for seat, table in enumerate(self.tables):
             table.send = lambda message, to=1 - seat: self.mail.append((to, message))
-            for message in messages.everything(table.transcript):
+            for message in messages.everything(table.transcript()):
                 table.send(message)
 
     def play(self, until):
@@ -51,9 +52,9 @@ class Pair:
                 seat, message = self.mail.popleft()
                 self.tables[seat].receive(message)
                 continue
-            (table,) = (table for table in self.tables if table.deciding is not None)
-            bot = make_bot(table.terms.game, "random", random.Random())
-            table.play(table.deciding, bot(table.view(table.deciding)))
+            (table,) = (table for table in self.tables if table.snapshot().deciding is not None)
+            bot, now = make_bot(table.terms.game, "random", random.Random()), table.snapshot()
+            table.play(now.deciding, bot(now.view(now.deciding)))
 
     def restart_the_failed(self):
         for seat, table in enumerate(self.tables):
@@ -63,7 +64,7 @@ class Pair:
                     if to != seat:
                         self.tables[to].receive(message)
                 table.close()
-                self.tables[seat] = self.node.reopen(table.journal.id, table.setup)
+                self.tables[seat] = self.node.reopen(table.id, table.setup)
         self.connect()
 
 
@@ -82,7 +83,7 @@ def test_crash_at_every_write_loses_nothing_and_never_signs_twice(
         append(*arguments)
 
     def is_far_enough(tables):
-        return all(table.transcript.head.n > 16 for table in tables)
+        return all(table.transcript().head.n > 16 for table in tables)
 
     pair = Pair(home, GAMES[game].start())
     monkeypatch.setattr(Journals, "append", crashing_append)
@@ -94,8 +95,8 @@ def test_crash_at_every_write_loses_nothing_and_never_signs_twice(
             is_armed, crashes = False, crashes + 1
             pair.restart_the_failed()
     assert crashes > 8
-    assert not any(table.transcript.forfeit for table in pair.tables)
-    assert len({table.transcript.state(16).hash for table in pair.tables}) == 1
+    assert not any(table.transcript().forfeit for table in pair.tables)
+    assert len({table.transcript().state(16).hash for table in pair.tables}) == 1
     pair.node.store.close()
 
 
@@ -115,7 +116,7 @@ def test_killed_game_resumes_from_the_same_position(start, parlour, lasting, hom
     game.expect("not a move")
     game.kill()
     (sitting,) = Node(home).unfinished()
-    before = Node(home).history(sitting).record()
+    before = Node(home).stored(sitting).record()
     assert len(before["moves"]) == 8
     assert parlour("resume --list").out.startswith(f"{sitting[:8]}  Darts with Ann and Bot")
 

@@ -15,6 +15,7 @@ from hypothesis.stateful import (
 
 from parlour.bots import make_bot
 from parlour.chain.artifacts import from_project
+from parlour.chain.asking import Patience
 from parlour.chain.deployments import deploy_embedded
 from parlour.chain.referee import Referee
 from parlour.chain.rpc import RpcChain
@@ -22,13 +23,12 @@ from parlour.chain.wallets import KeyWallet
 from parlour.games import GAMES
 from parlour.games.record import Replay
 from parlour.games.rules import Need
-from parlour.node.guard import Guard
-from parlour.node.history import History
-from parlour.node.journal import Journal, Store
+from parlour.node.journal import Journal
 from parlour.node.ledger import Ledger
+from parlour.node.node import Node
 from parlour.node.recorded import compare_with_chain, is_admitted
+from parlour.node.runner import TableRunner
 from parlour.node.setup import Mode, Setup
-from parlour.node.table import Table
 from parlour.table import messages
 from parlour.table.crypto import keccak
 from parlour.table.draws import SeatSecrets
@@ -52,9 +52,9 @@ rngs = st.integers(0, 2**32).map(random.Random)
 
 
 class OneHonestSeat(RuleBasedStateMachine):
-    def __init__(self, anvil, ledger, addresses, store):
+    def __init__(self, anvil, ledger, addresses, node):
         super().__init__()
-        self.anvil, self.ledger, self.addresses, self.store = anvil, ledger, addresses, store
+        self.anvil, self.ledger, self.addresses, self.node = anvil, ledger, addresses, node
         self.referee = Referee(ledger.at("Referee", addresses["Referee"]))
         self.before = anvil.rpc("evm_snapshot")
         self.table = None
@@ -72,9 +72,10 @@ class OneHonestSeat(RuleBasedStateMachine):
         expiry = START + rng.choice([4, 1000]) * CLOCK
         terms = Terms(type(game), venue, game.numbers, CLOCK, expiry, bytes(32), seats)
         names, bots = list("ABCD"[: game.seats]), [None] * game.seats
-        setup = Setup(terms, Mode.SIGNED, names, [honest], bots, invite="as a joiner")
-        self.table = Table(Journal(self.store, setup, {honest: secrets.pop(honest).seed}))
-        self.table.consent(honest, WALLETS[honest].consent(terms))
+        setup = Setup(terms, Mode.SIGNED, names, [honest], bots, "anvil", invite="as a joiner")
+        self.ledger.wallet, seeds = WALLETS[honest], {honest: secrets.pop(honest).seed}
+        self.table = TableRunner(self.node, Journal(self.node.store, setup, seeds))
+        self.table.consent(lambda seat: WALLETS[seat].consent(terms))
         self.bot = make_bot(type(game), "random", rng)
         self.others = Conspiracy(self.table, secrets, self.referee, WALLETS[min(secrets)])
         self.others.consents = {seat: WALLETS[seat].consent(terms) for seat in secrets}
@@ -87,7 +88,7 @@ class OneHonestSeat(RuleBasedStateMachine):
     @rule(rng=rngs)
     def play_fairly(self, rng):
         for _ in range(rng.choice([1, 2, 5, 11, 12, 41])):
-            n = self.table.transcript.head.n
+            n = self.table.transcript().head.n
             self.others.tell(self.others.extend(self.others.branch(), rng, 1), n - 1)
             if rng.random() < 0.9:
                 self.decide()
@@ -100,7 +101,7 @@ class OneHonestSeat(RuleBasedStateMachine):
 
     @rule(rng=rngs)
     def post_an_old_state(self, rng):
-        branch = self.others.branch(rng.randint(0, self.table.transcript.head.n))
+        branch = self.others.branch(rng.randint(0, self.table.transcript().head.n))
         self.others.advance(branch, rng.randrange(4), by_checkpoint=rng.random() < 0.7)
 
     @rule(rng=rngs, is_posted=st.booleans())
@@ -139,16 +140,14 @@ class OneHonestSeat(RuleBasedStateMachine):
 
     @rule()
     def restart_the_honest_node(self):
-        if not self.table.outcome:
+        if not self.table.snapshot().outcome:
             self.table.close()
-            journal = Journal.reopen(self.store, self.table.journal.id, self.table.setup)
-            self.table = self.others.victim = Table(journal)
-            self.table.proceed()
+            self.table = self.others.victim = self.node.reopen(self.table.id, self.table.setup)
 
     @invariant()
     def honest_seat_loses_only_by_the_game(self):
-        slot, head = self.others.slot, self.table.transcript.head
-        assert not any(seat == self.honest for _, seat in self.table.transcript.forfeits)
+        slot, head = self.others.slot, self.table.transcript().head
+        assert not any(seat == self.honest for _, seat in self.table.transcript().forfeits)
         if slot.outcome and slot.outcome.forfeit:
             assert slot.forfeiter != self.honest
         if slot.status is Status.FINISHED:
@@ -183,43 +182,45 @@ class OneHonestSeat(RuleBasedStateMachine):
         for _ in range(5):
             self.attend(is_patient=False)
             self.anvil.skip(HALF_A_CLOCK)
-        assert self.table.outcome, "The table could not be finished."
+        assert self.table.snapshot().outcome, "The table could not be finished."
 
     def check_the_record(self):
         """As `verify --network` does, and as the journal gives the record later."""
-        if self.table.outcome.status is Status.VOID:
+        if self.table.snapshot().outcome.status is Status.VOID:
             return
         data = self.table.record()
         record, transcript = verify(data, lambda terms: is_admitted(self.ledger, terms))
-        assert compare_with_chain(self.ledger, transcript, record.ended) == self.table.outcome
+        assert (
+            compare_with_chain(self.ledger, transcript, record.ended)
+            == self.table.snapshot().outcome
+        )
         # Only a withheld consent makes a record need the chain, and no game is played without it.
         assert transcript.has_all_consents or not (self.got_consents or record.moves)
-        assert Replay(record).run()["winners"] == self.table.history.winners
-        entries = self.store.journals.entries(self.table.journal.id)
-        assert History(self.table.setup, entries).record() == data
+        assert Replay(record).run()["winners"] == list(self.table.snapshot().winners)
+        assert self.node.stored(self.table.id).record() == data
 
     def decide(self):
-        seat = self.table.deciding
-        if seat is not None:
-            self.table.play(seat, self.bot(self.table.view(seat)))
-        return seat is not None
+        now = self.table.snapshot()
+        if now.deciding is not None:
+            self.table.play(now.deciding, self.bot(now.view(now.deciding)))
+        return now.deciding is not None
 
     def attend(self, is_patient):
-        patience = float("inf") if is_patient else -1
-        guard = Guard(self.table, self.referee, WALLETS[self.honest], patience)
-        assert guard.look(), self.table.feed[-1]
+        self.node.patience = float("inf") if is_patient else -1
+        assert self.table.look(), self.table.events()[-1]
         while self.decide():
-            assert guard.look(), self.table.feed[-1]
+            assert self.table.look(), self.table.events()[-1]
 
 
 def test_honest_seat_never_loses_except_by_the_game_and_every_table_ends(home):
-    with Anvil("--timestamp", START) as anvil, closing(Store(home)) as store:
-        chain = RpcChain(anvil.uri, 0)
+    node = Node(home, from_project)
+    with Anvil("--timestamp", START) as anvil, closing(node.store):
+        chain = RpcChain(anvil.uri, 0, Patience(first_pause=0.001))
         addresses = deploy_embedded(chain, from_project)
         for wallet in WALLETS:
             chain.top_up(wallet.address)
-        ledger = Ledger(home, anvil.uri, None, from_project, chain)
+        ledger = node.ledgers["anvil", None] = Ledger(home, anvil.uri, None, from_project, chain)
         run_state_machine_as_test(
-            lambda: OneHonestSeat(anvil, ledger, addresses, store),
+            lambda: OneHonestSeat(anvil, ledger, addresses, node),
             settings=settings(max_examples=settings().max_examples * 2, stateful_step_count=15),
         )

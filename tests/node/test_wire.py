@@ -10,8 +10,9 @@ from websockets.sync.client import connect
 
 from parlour.games import GAMES
 from parlour.node.feed import Said
+from parlour.node.net.booking import Booking, Vacancy
 from parlour.node.net.invite import Invite
-from parlour.node.net.lobby import Lobby, Vacancy
+from parlour.node.net.lobby import Lobby
 from parlour.node.net.relay import MAX_CONNECTIONS, Relay
 from parlour.node.net.wire import MAX_CHAT, MAX_MESSAGE_BYTES, greeting_message
 from parlour.node.node import Node
@@ -50,7 +51,7 @@ def lobby(lasting, home):
         venue = lasting.ledger.venue(GAMES["pig"])
         invite = Invite(f"ws://127.0.0.1:{relay.port}", *venue[:2], "ab" * 16)
         places = [Player("Hal"), Vacancy()]
-        opened = Lobby(Node(home), lasting.ledger, invite, GAMES["pig"].start(), places)
+        opened = Lobby(Node(home), lasting.ledger, Booking(invite, places, GAMES["pig"].start()))
         relay.add(opened)
         yield opened
 
@@ -64,7 +65,7 @@ def seated(lobby):
 
 
 def test_malformed_messages_are_refused_one_by_one_and_change_nothing(lobby, seated):
-    before = lobby.table.record()
+    before = lobby.runner.record()
     step = {"type": "step", "n": 1, "payload": "0x", "signatures": ["00" * 64]}
     for message in [
         *("", "{", "[]", "null", '{"type": 7}', "[" * 5000, b"\xff\xfe\x00", "9" * 5000),
@@ -79,8 +80,8 @@ def test_malformed_messages_are_refused_one_by_one_and_change_nothing(lobby, sea
     ]:
         seated.send(message)
         assert seated.next("refused")["final"] is False, message
-    assert lobby.table.record() == before
-    assert lobby.table.failure is None
+    assert lobby.runner.record() == before
+    assert lobby.runner.failure is None
 
 
 def test_oversized_message_ends_the_connection_but_not_the_seat(lobby, seated):
@@ -88,11 +89,11 @@ def test_oversized_message_ends_the_connection_but_not_the_seat(lobby, seated):
     with pytest.raises(ConnectionClosed, match="too big"):
         seated.next("chat")
     again = Caller(lobby.invite, seated.secrets.seed).greet()
-    assert again.next("terms")["terms"] == lobby.table.terms.to_json()
+    assert again.next("terms")["terms"] == lobby.runner.terms.to_json()
 
 
 def test_flood_of_repeats_ends_the_connection(lobby, seated):
-    consent = lobby.table.record()["transcript"][0]
+    consent = lobby.runner.record()["transcript"][0]
     with pytest.raises(ConnectionClosed):  # noqa: PT012
         for _ in range(100_000):
             seated.send(consent)
@@ -103,7 +104,7 @@ def test_chat_is_cut_cleaned_and_rationed(lobby, seated):
     for _ in range(20):
         seated.send({"type": "chat", "name": "Hal", "text": "\x1b]0;\u202e\n" + "x" * 999})
     assert "a line a second" in seated.next("refused")["reason"]
-    said = {event for event in lobby.table.feed if isinstance(event, Said)}
+    said = {event for event in lobby.runner.events() if isinstance(event, Said)}
     assert said == {Said("Eve", ("]0; " + "x" * 999)[:MAX_CHAT])}
 
 

@@ -8,7 +8,7 @@ from alembic.migration import MigrationContext
 from sqlalchemy import text
 
 from parlour.files import StorageError
-from parlour.node.journal import Store
+from parlour.node.store import Store
 from parlour.store.database import Database
 from parlour.store.results import PlayerResult, Result, Standing
 from parlour.store.schema import REVISION, metadata

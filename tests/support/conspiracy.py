@@ -28,8 +28,8 @@ class Conspiracy:
     def branch(self, n=None):
         """The victim's first `n` steps, with every signature that the conspirators can add."""
         copy = Transcript(self.terms)
-        copy.consents = self.consents | self.victim.transcript.consents
-        for step in self.victim.transcript.steps[:n]:
+        copy.consents = self.consents | self.victim.transcript().consents
+        for step in self.victim.transcript().steps[:n]:
             copy.steps.append(Step(step.before, step.payload, step.state, dict(step.signatures)))
             copy.countersign(self.keys)
         return copy
@@ -49,7 +49,7 @@ class Conspiracy:
 
     def fork(self, rng):
         """A recent `n`, and a branch that goes its own way from there."""
-        n = max(0, self.victim.transcript.head.n - rng.choice([0, 1, 2, 3, 5, 9]))
+        n = max(0, self.victim.transcript().head.n - rng.choice([0, 1, 2, 3, 5, 9]))
         return n, self.extend(self.branch(n), rng, rng.randint(1, 9), is_fair=False)
 
     def say(self, message):

@@ -36,10 +36,9 @@ def test_a_finished_table_is_freed_without_any_collection(home):
         invite = Invite("ws://localhost", 1337, bytes(20), "0" * 32)
         plan = Plan(creator="somebody", invite=str(invite), places=[])
         live = LiveTable(plan, Room(invite, table), None, None, Limits())
-        live.wakers.append(news := asyncio.Event())
         table.resign(0)
-        await news.wait()
-        return weakref.ref(table.transcript)
+        await live.milestone()
+        return weakref.ref(table)
 
     node = Node(home)
     with closing(node.store):

@@ -70,7 +70,7 @@ as_json = click.option(
 
 
 def patience(command: F) -> F:
-    from parlour.node.guard import PATIENCE
+    from parlour.table.watch import PATIENCE
 
     return click.option(
         "--patience",
@@ -78,7 +78,7 @@ def patience(command: F) -> F:
         default=PATIENCE,
         show_default=True,
         metavar="SECONDS",
-        help="How long to wait for another player before going to the chain.",
+        help="How long to wait before going to the chain; while a friend is connected, you choose.",
     )(command)
 
 

@@ -47,7 +47,7 @@ def history(
         sitting = node.store.journals.complete_id(export)
         if sitting is None:
             raise ParlourError(f"No one stored game has an id that starts with {quoted(export)}.")
-        return click.echo(json.dumps(node.history(sitting).record()))
+        return click.echo(json.dumps(node.stored(sitting).record()))
     table = Table(
         "Id", "When", "Game", "Players (★ won)", "Ending", box=box.SIMPLE_HEAD, show_edge=False
     )

@@ -13,19 +13,18 @@ from parlour.chain.networks import LOCAL_NODE
 from parlour.cli import common
 from parlour.console import menu
 from parlour.console.arguments import parse_options, parse_seat
+from parlour.console.session import Session
 from parlour.console.shared_tables import SharedTables
-from parlour.console.sitting import Sitting
 from parlour.errors import ParlourError
 from parlour.files import home
 from parlour.games import find_game
-from parlour.node.ledger import RESULT_GAS
+from parlour.node.net.booking import Booking, Vacancy, shared_game
 from parlour.node.net.invite import Invite
-from parlour.node.net.lobby import Lobby, Vacancy, shared_game
 from parlour.node.net.relay import Relay
-from parlour.node.net.vetting import MAX_CLOCK, MIN_CLOCK
 from parlour.node.node import Node
 from parlour.node.seating import DEFAULT_CLOCK
 from parlour.node.setup import Player
+from parlour.table.vetting import MAX_CLOCK, MIN_CLOCK
 
 
 @click.command(cls=common.PlainErrors)
@@ -76,41 +75,41 @@ def host(
 ) -> None:
     """Open a table for friends on other machines, and print its invite."""
     rules, values = find_game(game), parse_options(options)
-    sitting = Sitting(Node(home(), patience=patience), record, as_json)
+    session = Session(Node(home(), patience=patience), record, as_json)
     places: list[Player | Vacancy] = [
         Vacancy() if seat.lower() == "open" else parse_seat(seat) for seat in seats
     ]
-    places = places or [menu.ask_player(sitting.terminal, 0, rules)]
+    places = places or [menu.ask_player(session.terminal, 0, rules)]
     if "players" in values or Vacancy() not in places:
         count = rules.start(values).players if "players" in values else len(places) + 1
         places += [Vacancy()] * (count - len(places))
     if Vacancy() not in places:
         raise ParlourError("No seat is left for a friend; 'parlour play' plays at one keyboard.")
-    opening = shared_game(rules, values, len(places))
+    first = shared_game(rules, values, len(places))
     for place in places:
         if isinstance(place, Player) and place.bot:
             load_bot(rules, place.bot, random.Random())
 
-    ledger = sitting.ledger(network, account)
+    ledger = session.ledger(network, account)
     ledger.require_lasting()
-    if shortfall := ledger.shortfall(RESULT_GAS, "record the result"):
+    if shortfall := ledger.shortfall(ledger.result_gas(first.seats), "record the result"):
         raise shortfall
     venue, relay = ledger.venue(rules), Relay(interface, port)
     address = (public_url or _address(relay)).rstrip("/")
     invite = Invite.parse(
         str(Invite(address, venue.chain_id, venue.referee, secrets.token_hex(16)))
     )
-    notes = sitting.notes | {"rounds": rounds}
+    notes = session.notes | {"rounds": rounds}
     details: dict[str, Any] = {
         "listen": f"{relay.host}:{relay.port}",
         "rounds": rounds,
         "hints": hints,
         "notes": notes,
     }
-    lobby = Lobby(sitting.node, ledger, invite, opening, places, clock=clock, **details)
-    relay.add(lobby)
+    tables = SharedTables(session, ledger, relay)
+    lobby = tables.meet(Booking(invite, places, first, clock=clock, details=details))
     click.echo(f"Your friends take a seat with:\nparlour join {invite}")
-    SharedTables(sitting, ledger, relay).run(lobby)
+    tables.run(lobby)
 
 
 def _address(relay: Relay) -> str:

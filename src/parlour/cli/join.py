@@ -1,20 +1,18 @@
 """`parlour join`."""
 
-import random
 from pathlib import Path
 
 import click
 
-from parlour.bots import load_bot
 from parlour.chain.base import EMBEDDED_ID
 from parlour.chain.networks import usual_network
 from parlour.cli import common
 from parlour.console.arguments import parse_seat
+from parlour.console.session import Session
 from parlour.console.shared_tables import SharedTables
-from parlour.console.sitting import Sitting
 from parlour.files import home
+from parlour.node.net.booking import Booking
 from parlour.node.net.invite import Invite
-from parlour.node.net.joiner import Joiner
 from parlour.node.node import Node
 
 
@@ -39,17 +37,14 @@ def join(
 ) -> None:
     """Take a seat at a friend's table, with your own account and secrets."""
     parsed = Invite.parse(invite)
-    sitting = Sitting(Node(home(), patience=patience), record, as_json)
-    player = parse_seat(seat or sitting.terminal.ask("What is your name?", "Guest"))
+    session = Session(Node(home(), patience=patience), record, as_json)
+    player = parse_seat(seat or session.terminal.ask("What is your name?", "Guest"))
     if network is None and parsed.chain_id == EMBEDDED_ID:
         from parlour.console.guest import play_as_guest
 
-        return play_as_guest(sitting, parsed, player, rounds)
-    ledger = sitting.ledger(network or usual_network(parsed.chain_id), account)
+        return play_as_guest(session, parsed, player, rounds)
+    ledger = session.ledger(network or usual_network(parsed.chain_id), account)
     ledger.require_lasting()
-    notes = sitting.notes | {"rounds": rounds}
-    joiner = Joiner(sitting.node, ledger, parsed, player, rounds=rounds, notes=notes)
-    if player.bot:
-        joiner.check_game = lambda game: load_bot(type(game), player.bot, random.Random())
-    joiner.start()
-    return SharedTables(sitting, ledger, None).run(joiner)
+    details = {"rounds": rounds, "notes": session.notes | {"rounds": rounds}}
+    tables = SharedTables(session, ledger, None)
+    return tables.run(tables.meet(Booking(parsed, [player], details=details)))

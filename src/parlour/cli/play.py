@@ -1,22 +1,28 @@
 """`parlour play`, which is also `ape run play`."""
 
 import random
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import click
 
 from parlour.bots import load_bot
 from parlour.chain import even_or_odd
-from parlour.chain.artifacts import Artifacts, shipped
+from parlour.chain.artifacts import Artifacts, lack_of_contract, shipped
 from parlour.chain.networks import EMBEDDED
 from parlour.cli import common
 from parlour.console import menu
 from parlour.console.arguments import parse_options, parse_seat
 from parlour.console.even_or_odd import play_even_or_odd
-from parlour.console.sitting import Sitting
+from parlour.console.session import Session
+from parlour.console.terminal import InputEnded, Quit
 from parlour.errors import ParlourError
 from parlour.files import home
 from parlour.games import GAMES
+from parlour.games.rules import Rules
+from parlour.node.ledger import Ledger
 from parlour.node.node import Node
 from parlour.node.setup import Mode, Player, start_game
 
@@ -54,31 +60,62 @@ def play_command(artifacts: Artifacts) -> click.Command:
         as_json: bool,
     ) -> None:
         """Play at this keyboard. GAME is a name such as pig; without it, a menu lists them."""
-        players, values = [parse_seat(seat) for seat in seats], parse_options(options)
-        sitting = Sitting(Node(home(), artifacts), record, as_json, seed)
-        terminal, node = sitting.terminal, sitting.node
-        name = menu.game_name(game) if game else menu.ask_game(terminal, mode in (None, Mode.CHAIN))
-
-        if name == even_or_odd.NAME:
-            _check_even_or_odd(mode, record, players, values)
-            (player,) = players or [menu.ask_player(terminal, 0, None)]
-            play_even_or_odd(sitting, sitting.ledger(network, account), player, seed is not None)
-            return sitting.finish()
-
-        rules = GAMES[name]
-        players = players or menu.ask_players(terminal, rules, values)
-        opening = start_game(rules, values, len(players))
-        for strategy in filter(None, (player.bot for player in players)):
-            load_bot(rules, strategy, random.Random())
-        ledger = None if mode == Mode.OFFLINE else sitting.ledger(network, account)
-        chosen = Mode(mode or (Mode.CHAIN if ledger and ledger.chain.is_dev else Mode.SIGNED))
+        players, values = (
+            [parse_seat(seat) for seat in seats],
+            parse_options(options, len(seats) or None),
+        )
+        session = Session(Node(home(), artifacts), record, as_json, seed)
         while True:
-            details = {"rounds": rounds, "hints": hints, "notes": sitting.notes}
-            sitting.play(node.open_table(opening, players, chosen, ledger, sitting.rng, **details))
-            if all(player.bot for player in players) or not sitting.wants_another("Play again?"):
-                return sitting.finish()
+            try:
+                name = (
+                    menu.game_name(game)
+                    if game
+                    else menu.ask_game(session.terminal, mode in (None, Mode.CHAIN))
+                )
+            except (Quit, InputEnded):
+                if session.has_played:
+                    break
+                raise
+            if name == even_or_odd.NAME:
+                _check_even_or_odd(mode, record, players, values)
+                (player,) = players or [menu.ask_player(session.terminal, 0, None)]
+                play_even_or_odd(
+                    session, session.ledger(network, account), player, seed is not None
+                )
+            else:
+                connect = partial(session.ledger, network, account)
+                details = {"rounds": rounds, "hints": hints, "notes": session.notes}
+                _play_tables(session, GAMES[name], players, values, mode, connect, details)
+            # Whoever came from the menu goes back to it.
+            if game or as_json:
+                break
+        session.finish()
 
     return play
+
+
+def _play_tables(
+    session: Session,
+    rules: type[Rules],
+    players: list[Player],
+    options: dict[str, object],
+    mode: str | None,
+    connect: Callable[[], Ledger],
+    details: dict[str, Any],
+) -> None:
+    players = players or menu.ask_players(session.terminal, rules, options)
+    game = start_game(rules, options, len(players))
+    for strategy in filter(None, (player.bot for player in players)):
+        load_bot(rules, strategy, random.Random())
+    if mode is None and (lack := lack_of_contract(rules)):
+        session.terminal.print(lack)
+        mode = Mode.OFFLINE
+    ledger = None if mode == Mode.OFFLINE else connect()
+    chosen = Mode(mode or (Mode.CHAIN if ledger and ledger.chain.is_dev else Mode.SIGNED))
+    while True:
+        session.play(session.node.open_table(game, players, chosen, ledger, session.rng, **details))
+        if all(player.bot for player in players) or not session.wants_another("Play again?"):
+            return
 
 
 def _check_even_or_odd(

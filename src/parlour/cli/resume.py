@@ -1,18 +1,20 @@
 """`parlour resume`."""
 
+from collections.abc import Callable
+from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 
 import click
 
 from parlour.cli import common
-from parlour.console.sitting import Sitting
+from parlour.console.session import Session
 from parlour.errors import ParlourError, listed, quoted
 from parlour.files import home
 from parlour.node.feed import Notice
 from parlour.node.node import Node
+from parlour.node.runner import TableRunner
 from parlour.node.setup import Setup
-from parlour.node.table import Table
 from parlour.store.secrets import SeatInUse
 
 _WATCHER_SECONDS = 3
@@ -36,8 +38,13 @@ def resume(
 ) -> None:
     """Carry on with an unfinished game: the latest, or the one whose id starts with ID."""
     node = Node(home(), patience=patience)
+    found = unfinished_here(node, lambda complaint: click.echo(complaint, err=True))
+    # A result that only waits to be final is for `watch`, unless it is asked for by its id.
+    recorded = set() if game_id else node.store.journals.with_results()
     unfinished = {
-        id_: setup for id_, setup in unfinished_here(node).items() if id_.startswith(game_id)
+        id_: setup
+        for id_, setup in found.items()
+        if id_.startswith(game_id) and (id_ not in recorded or _is_undone(node, id_, setup))
     }
     if as_list:
         for id_, setup in unfinished.items():
@@ -45,33 +52,42 @@ def resume(
         return
     if not unfinished:
         raise ParlourError(f"There is no unfinished game{f' {quoted(game_id)}' * bool(game_id)}.")
-    table = _reopen(node, unfinished, network)
-    saved_path = table.setup.notes.get("record")
-    sitting = Sitting(node, record or (Path(saved_path) if saved_path else None), as_json)
-    sitting.terminal.print(f"Resuming {describe(table.setup)}.")
-    if table.setup.invite:
-        _resume_shared(sitting, table)
-    else:
-        sitting.play(table)
-        sitting.finish()
+    with closing(_reopen(node, unfinished, network)) as runner:
+        saved_path = runner.setup.notes.get("record")
+        record = record or (Path(saved_path) if saved_path else None)
+        session = Session(node, record, as_json, is_resumed=True)
+        session.terminal.print(f"Resuming {describe(runner.setup)}.")
+        if runner.setup.invite:
+            _resume_shared(session, runner)
+        else:
+            session.play(runner)
+            session.finish()
 
 
-def unfinished_here(node: Node) -> dict[str, Setup]:
+def unfinished_here(node: Node, complain: Callable[[str], object]) -> dict[str, Setup]:
     """Those of the console. `parlour serve` takes up its own tables."""
-    return {id_: setup for id_, setup in node.unfinished().items() if not setup.notes.get("web")}
+    found = node.unfinished(complain)
+    return {id_: setup for id_, setup in found.items() if not setup.notes.get("web")}
 
 
 def describe(setup: Setup) -> str:
-    players = setup.terms.game(setup.terms.options).players
-    return f"{setup.terms.game.title} with {listed(setup.names[:players], 'and')} ({setup.mode})"
+    game = setup.game
+    return f"{game.title} with {listed(setup.names[: game.players], 'and')} ({setup.mode})"
 
 
-def _reopen(node: Node, unfinished: dict[str, Setup], network: str | None) -> Table:
+def _is_undone(node: Node, id_: str, setup: Setup) -> bool:
+    with suppress(ParlourError), closing(node.reopen(id_, setup)) as runner:
+        runner.look()
+        return runner.snapshot().outcome is None
+    return False
+
+
+def _reopen(node: Node, unfinished: dict[str, Setup], network: str | None) -> TableRunner:
     """The latest that no other process is playing."""
-    for sitting, setup in unfinished.items():
+    for id_, setup in unfinished.items():
         try:
             moved = replace(setup, network=network) if network and setup.network else setup
-            return node.reopen(sitting, moved, _WATCHER_SECONDS)
+            return node.reopen(id_, moved, _WATCHER_SECONDS)
         except SeatInUse:
             # Only the other side of the same table will do instead: never some older game.
             if [other.terms.id for other in unfinished.values()].count(setup.terms.id) < 2:
@@ -79,25 +95,18 @@ def _reopen(node: Node, unfinished: dict[str, Setup], network: str | None) -> Ta
     raise SeatInUse("Another Parlour process is playing that seat.")
 
 
-def _resume_shared(sitting: Sitting, table: Table) -> None:
+def _resume_shared(session: Session, runner: TableRunner) -> None:
     from parlour.console.shared_tables import SharedTables
-    from parlour.node.net.invite import Invite
-    from parlour.node.net.link import Link
+    from parlour.node.net.meeting import meet_again
     from parlour.node.net.relay import Relay
-    from parlour.node.net.room import Room
 
-    setup = table.setup
-    ledger = sitting.node.ledger(setup.network, setup.account)
-    if setup.listen is None:
-        link = Link.for_table(table)
-        link.start()
-        return SharedTables(sitting, ledger, None).run(link)
-    interface, _, port = setup.listen.rpartition(":")
-    try:
-        relay = Relay(interface, int(port))
-    except ParlourError as error:
-        table.tell(Notice(f"{error} The game can still be finished on the chain."))
-        relay = Relay("127.0.0.1", 0)
-    room = Room(Invite.parse(setup.invite or ""), table)
-    relay.add(room)
-    return SharedTables(sitting, ledger, relay).run(room)
+    setup, relay = runner.setup, None
+    if setup.listen:
+        interface, _, port = setup.listen.rpartition(":")
+        try:
+            relay = Relay(interface, int(port))
+        except ParlourError as error:
+            runner.tell(Notice(f"{error} The game can still be finished on the chain."))
+            relay = Relay("127.0.0.1", 0)
+    tables = SharedTables(session, session.node.ledger(setup.network, setup.account), relay)
+    tables.run(tables.serve(meet_again(runner)))

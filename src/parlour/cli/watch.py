@@ -2,7 +2,9 @@
 
 import math
 import time
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import closing, suppress
+from functools import partial
 from random import SystemRandom
 
 import click
@@ -11,14 +13,16 @@ from parlour.bots import load_bot
 from parlour.cli import common
 from parlour.cli.resume import describe, unfinished_here
 from parlour.console.screens import screen_for
-from parlour.console.story import clock_line, ending_lines, event_lines
+from parlour.console.story import clock_lines, ending_lines, event_lines
 from parlour.console.terminal import Terminal
 from parlour.errors import ParlourError
 from parlour.files import home
-from parlour.node.autoplay import Autoplay
+from parlour.node.autoplay import Manners
 from parlour.node.node import Node
 from parlour.node.setup import Setup
 from parlour.store.secrets import SeatInUse
+
+_TABLES_AT_ONCE = 32
 
 
 @click.command(cls=common.PlainErrors)
@@ -27,45 +31,59 @@ from parlour.store.secrets import SeatInUse
     "--interval", type=click.FloatRange(min=0.1), default=10, show_default=True, metavar="SECONDS"
 )
 def watch(once: bool, interval: float) -> None:
-    """Guard every unfinished table shared with others, until none is left."""
+    """Guard every table shared with others, and every result, until all are final."""
     # Nobody is here to play, so a quiet table is never a reason to start a dispute.
     node, terminal = Node(home(), patience=math.inf), Terminal()
     said: dict[str, list[str]] = {}
-    while shared := {id_: setup for id_, setup in unfinished_here(node).items() if setup.is_shared}:
-        for sitting, setup in shared.items():
-            lines = [f"Guarding {describe(setup)}."]
-            try:
-                with suppress(SeatInUse):
-                    lines += _guard(node, sitting, setup)
-            except ParlourError as error:
-                lines.append(str(error))
-            for line in lines:
-                if line not in said.get(sitting, []):
-                    terminal.print(f"{sitting[:8]}  {line}")
-            said[sitting] = lines
-        if once:
-            return
-        time.sleep(interval)
-    terminal.print("No unfinished table needs guarding.")
+
+    def say(id_: str, lines: list[str]) -> None:
+        for line in lines:
+            if line not in said.get(id_, []):
+                terminal.print(f"{id_[:8]}  {line}".strip())
+        said[id_] = lines
+
+    # Each table has its own clock, so none waits for another's transaction.
+    with ThreadPoolExecutor(_TABLES_AT_ONCE) as pool:
+        looks: dict[str, Future[list[str]]] = {}
+        while True:
+            complaints: list[str] = []
+            recorded = node.store.journals.with_results()
+            guarded = {
+                id_: setup
+                for id_, setup in unfinished_here(node, complaints.append).items()
+                if setup.is_shared or id_ in recorded or id_ in said
+            }
+            say("", complaints)
+            if not (guarded or looks):
+                return terminal.print("No unfinished table needs guarding.")
+            for id_ in guarded.keys() - looks.keys():
+                looks[id_] = pool.submit(_look_at, node, id_, guarded[id_])
+            wait(looks.values(), None if once else interval)
+            for id_ in [id_ for id_, look in looks.items() if look.done()]:
+                say(id_, looks.pop(id_).result())
+            if once:
+                return None
+            time.sleep(interval)
 
 
-def _guard(node: Node, sitting: str, setup: Setup) -> list[str]:
+def _look_at(node: Node, id_: str, setup: Setup) -> list[str]:
+    lines = [f"Guarding {describe(setup)}."]
+    try:
+        with suppress(SeatInUse):
+            lines += _tend(node, id_, setup)
+    except ParlourError as error:
+        lines.append(str(error))
+    return lines
+
+
+def _tend(node: Node, id_: str, setup: Setup) -> list[str]:
     """The seat is held only for this one look, so that `resume` can take it at any time."""
-    screen = screen_for(setup.terms.game, setup.names)
-    with closing(node.reopen(sitting, setup)) as table:
-        known = len(table.feed)
-        guard = node.guard(table)
-        assert guard
-        guard.look()
-        autoplay = Autoplay(table, lambda bot: load_bot(setup.terms.game, bot, SystemRandom()))
-        while table.deadline and (choice := autoplay.choice()):
-            table.play(*choice)
-            guard.look()
-        lines = [line for event in table.feed[known:] for line in event_lines(event, screen)]
-        lines += ending_lines(table.history, screen) if table.outcome else clock_line(table)
-        urgent = (
-            ["It is your move: run 'parlour resume' now."]
-            if table.deadline and table.deciding is not None
-            else []
-        )
-    return [line.plain for line in lines] + urgent
+    rules = setup.terms.game
+    with closing(node.reopen(id_, setup)) as runner:
+        known = runner.snapshot().told
+        runner.tend(Manners(partial(load_bot, rules, rng=SystemRandom())))
+        now, screen = runner.snapshot(), screen_for(rules, setup.names)
+        lines = [line for event in runner.events(known) for line in event_lines(event, screen)]
+    lines += ending_lines(now, screen) if now.outcome else clock_lines(now)
+    urgent = ["It is your move: run 'parlour resume' now."]
+    return [line.plain for line in lines] + urgent * bool(now.deadline and now.deciding is not None)

@@ -13,7 +13,7 @@ from parlour.bots.review import Mistake, Review
 from parlour.games.battleship.fleet import ROWS, parse_square
 
 _WIDTH = 80
-_REVIEW_LINES = 12
+_REVIEW_HEIGHT = 14
 _NAME_WIDTH = 12
 _CHART_WIDTH, _CHART_HEIGHT = 58, 5
 _BARS = " ▁▂▃▄▅▆▇█"
@@ -33,9 +33,11 @@ def hint_panel(hint: Hint) -> RenderableType:
     return _panel(body, f"Hint: {hint.move}")
 
 
-def review_panel(review: Review, names: Sequence[str]) -> RenderableType:
+def review_panel(review: Review, names: Sequence[str], height: int = _REVIEW_HEIGHT) -> Panel:
+    room = max(1, min(height, _REVIEW_HEIGHT) - 2)
     lines = _chart(review.chances, names) if review.chances else []
-    mistakes = _fair_share(review.mistakes, _REVIEW_LINES - len(lines))
+    lines = lines if len(lines) < room else []
+    mistakes = _fair_share(review.mistakes, room - len(lines))
     lines += [_labelled(_name(names, each.seat), each.sentence) for each in mistakes]
     if not mistakes:
         lines.append(Text("Nobody made a mistake."))

@@ -49,7 +49,7 @@ class Display:
             patience = 0
             while (line := self._terminal.read(patience)) is None:
                 patience = 1
-                if has_news() or (self._terminal.is_live and self._clock()):
+                if has_news() or self._terminal.is_live:
                     self.draw(screen.panel(view, board), offer, prompt)
             return line
 
@@ -70,17 +70,24 @@ class Display:
             raise Quit
 
     def draw(self, board: RenderableType, offer: Text, prompt: Text) -> None:
-        console = self._terminal.console
         commands = Text("   ? help  q quit" if prompt else "", "dim")
         footer = [*self._clock(), offer + commands if len(offer + commands) <= 80 else offer]
-        log: list[Text] = []
-        if self._terminal.is_live:
-            room = console.height - len(console.render_lines(Group(board, *footer))) - 1
-            log = [part for line in self._log for part in line.wrap(console, console.width)]
-            log = log[-room:] if room > 0 else []
-        self._terminal.draw(Group(board, *log, *footer), prompt)
+        room = self._terminal.console.height - self._terminal.height_of(Group(board, *footer)) - 1
+        self._terminal.draw(Group(board, *self._last_lines(room), *footer), prompt)
 
-    def leave_behind(self, view: View) -> None:
-        """Print the last position, which would otherwise vanish with the page."""
-        last_lines = list(self._log)[-4:] if self._terminal.is_live else []
-        self._terminal.print(self._screen.panel(replace(view, to_move=None)), *last_lines)
+    def leave_behind(
+        self, view: View, ending: list[Text], review: Callable[[int], RenderableType]
+    ) -> None:
+        """Print the last position, which would vanish with the page, and what else has room."""
+        terminal, board = self._terminal, self._screen.panel(replace(view, to_move=None))
+        # One line is for the next prompt, and one for the last move.
+        room = terminal.console.height - terminal.height_of(Group(board, *ending)) - 2
+        reviewed = review(room if terminal.is_live else _LOG_LINES)
+        last_lines = self._last_lines(min(4, room + 1 - terminal.height_of(reviewed)))
+        terminal.print(Group(board, *last_lines, reviewed), *ending)
+
+    def _last_lines(self, room: int) -> list[Text]:
+        if room <= 0 or not self._terminal.is_live:
+            return []
+        console = self._terminal.console
+        return [part for line in self._log for part in line.wrap(console, console.width)][-room:]

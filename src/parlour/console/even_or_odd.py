@@ -5,7 +5,7 @@ from rich.text import Text
 
 from parlour.chain.even_or_odd import EvenOrOdd
 from parlour.console.screens.plain import keys
-from parlour.console.sitting import Sitting
+from parlour.console.session import Session
 from parlour.console.story import receipt_line, totals_line
 from parlour.console.terminal import Quit
 from parlour.errors import quoted
@@ -23,25 +23,25 @@ _NUMBERS = {number: number for number in "012"}
 _FAR_FUTURE = 4_000_000_000
 
 
-def play_even_or_odd(sitting: Sitting, ledger: Ledger, player: Player, is_seeded: bool) -> None:
+def play_even_or_odd(session: Session, ledger: Ledger, player: Player, is_seeded: bool) -> None:
     from parlour.chain.embedded import EmbeddedChain
 
-    terminal, game = sitting.terminal, EvenOrOdd(ledger.contract("EvenOrOdd"), ledger.wallet)
+    terminal, game = session.terminal, EvenOrOdd(ledger.contract("EvenOrOdd"), ledger.wallet)
     terminal.print(Panel(Text(HELP), title="Even or Odd", border_style="cyan", width=80))
     block_time = _FAR_FUTURE
     while True:
         side = _ask(
-            sitting, player, keys(("e", "even"), ("o", "odd")), _SIDES, "Choose even or odd"
+            session, player, keys(("e", "even"), ("o", "odd")), _SIDES, "Choose even or odd"
         )
         chosen = game.choose(side)
         terminal.print(receipt_line(chosen, f"chose {side}"))
-        number = _ask(sitting, player, Text("Play 0, 1 or 2"), _NUMBERS, "Play 0, 1 or 2")
+        number = _ask(session, player, Text("Play 0, 1 or 2"), _NUMBERS, "Play 0, 1 or 2")
         if is_seeded and isinstance(ledger.chain, EmbeddedChain):
             # The block's time is this game's only chance, so the seed must set that.
-            block_time += 10 + sitting.rng.randrange(1000)
+            block_time += 10 + session.rng.randrange(1000)
             ledger.chain.set_next_time(block_time)
         played = game.play(int(number))
-        save_even_or_odd(sitting.node.store, ledger, player.name, played)
+        save_even_or_odd(session.node.store, ledger, player.name, played)
 
         verdict, colour = (
             (f"{player.name} wins!", "green") if played.won else ("The CPU wins.", "red")
@@ -54,17 +54,17 @@ def play_even_or_odd(sitting: Sitting, ledger: Ledger, player: Player, is_seeded
             width=80,
         )
         terminal.print(receipt_line(played.receipt), result, totals_line([chosen, played.receipt]))
-        sitting.report([0] if played.won else [], [int(played.won)], [chosen, played.receipt])
-        if player.bot or not sitting.wants_another("Play again?"):
+        session.report([0] if played.won else [], [int(played.won)], [chosen, played.receipt])
+        if player.bot or not session.wants_another("Play again?"):
             return
 
 
 def _ask(
-    sitting: Sitting, player: Player, offer: Text, answers: dict[str, str], advice: str
+    session: Session, player: Player, offer: Text, answers: dict[str, str], advice: str
 ) -> str:
-    terminal = sitting.terminal
+    terminal = session.terminal
     if player.bot:
-        return sitting.rng.choice(sorted(set(answers.values())))
+        return session.rng.choice(sorted(set(answers.values())))
     terminal.print(offer + Text("   ? help  q quit", "dim"))
     while True:
         typed = terminal.ask(f"{player.name}>")

@@ -3,6 +3,7 @@
 import time
 from itertools import groupby
 
+from rich.console import Group
 from rich.text import Text
 
 from parlour.bots import load_bot
@@ -10,17 +11,17 @@ from parlour.bots.hints import hint
 from parlour.console.advice import hint_panel
 from parlour.console.display import HELP_WORDS, QUIT_WORDS, Display, TurnLost
 from parlour.console.screens import screen_for
-from parlour.console.sitting import Sitting
-from parlour.console.story import event_lines, forfeit_line, help_panel
+from parlour.console.session import Session
+from parlour.console.story import event_lines, forfeit_line, help_panel, minutes
 from parlour.console.terminal import InputEnded, Quit
 from parlour.errors import ParlourError
 from parlour.games import find_game
 from parlour.games.rules import Need, SecretRules, View
 from parlour.node import feed
-from parlour.node.autoplay import BOT_ROUNDS, has_played_enough
-from parlour.node.hints import NoHint
+from parlour.node.autoplay import BOT_ROUNDS
 from parlour.node.net.invite import Invite
 from parlour.node.setup import DEALER, MAX_NAME, Player, plain_text
+from parlour.node.snapshot import NoHint
 from parlour.table.signed_record import verify
 from parlour.web.client import SiteSeat, Unreachable
 from parlour.web.tables import events
@@ -30,38 +31,34 @@ _POLL_SECONDS = 0.2
 _TRUST = "You are this site's guest: its host keeps your secrets and signs for you."
 
 
-def play_as_guest(sitting: Sitting, invite: Invite, player: Player, rounds: int | None) -> None:
+def play_as_guest(session: Session, invite: Invite, player: Player, rounds: int | None) -> None:
     # A site keeps the name Bot for its own.
     name = f"Robot {invite.code[:6]}" if player.bot else player.name
-    seat = SiteSeat(sitting.node.store.home, invite, name)
-    sitting.terminal.print(_TRUST, "The same command returns you to your seat.", style="dim")
+    seat = SiteSeat(session.node.store.home, invite, name)
+    session.terminal.print(_TRUST, "The same command returns you to your seat.", style="dim")
     while (snapshot := seat.snapshot()).status == "waiting":
         time.sleep(_POLL_SECONDS)
     if snapshot.status == "closed":
         raise ParlourError(plain_text(snapshot.why_closed or "The table was closed.", 200))
-    _GuestTable(sitting, seat, snapshot, player.bot, rounds).run()
-    sitting.finish()
+    _GuestTable(session, seat, snapshot, player.bot, rounds).run()
+    session.finish()
 
 
 class _GuestTable:
     """Follows the site's moves on the Python rules, so that the usual screens can show them."""
 
     def __init__(
-        self, sitting: Sitting, site: SiteSeat, first: Snapshot, bot: str | None, rounds: int | None
+        self, session: Session, site: SiteSeat, first: Snapshot, bot: str | None, rounds: int | None
     ) -> None:
-        self._sitting, self._terminal, self._site, self._now = (
-            sitting,
-            sitting.terminal,
-            site,
-            first,
-        )
+        self._session, self._terminal = session, session.terminal
+        self._site, self._now = site, first
         self._rules = find_game(first.game or "")
         self._game, self._step = self._rules.start(first.options), 0
         self._seat = next(index for index, seat in enumerate(first.seats) if seat.is_yours)
         names = [plain_text(seat.name or "", MAX_NAME) for seat in first.seats]
         self._screen = screen_for(self._rules, [*names, DEALER])
         self._display = Display(self._terminal, self._screen, self._clock)
-        self._bot = load_bot(self._rules, bot, sitting.rng) if bot else None
+        self._bot = load_bot(self._rules, bot, session.rng) if bot else None
         self._rounds = BOT_ROUNDS if bot and rounds is None else rounds
         self._is_reachable = True
 
@@ -83,12 +80,12 @@ class _GuestTable:
 
     def _take_turn(self) -> None:
         view = self._view()
-        if has_played_enough(view, self._rounds):
-            words = "leave"
+        if self._game.LEAVE and self._rounds is not None and self._game.has_played(self._rounds):
+            words = self._game.LEAVE
         elif self._bot:
             words = self._bot(view)
         else:
-            typed = self._display.ask_move(view, self._sitting.rng, self._has_news)
+            typed = self._display.ask_move(view, self._session.rng, self._has_news)
             words = "" if self._obey(typed) else self._screen.expand(typed, view)
         if not words:
             return
@@ -113,7 +110,7 @@ class _GuestTable:
             case word if word in QUIT_WORDS:
                 raise Quit
             case word if word in HELP_WORDS:
-                self._display.show(help_panel(self._rules, can_chat=True))
+                self._display.show(help_panel(self._rules, "say WORDS"))
             case "resign":
                 self._site.post("resignation", seat=self._seat)
             case "say":
@@ -171,13 +168,12 @@ class _GuestTable:
         data = self._site.record(ending.record)
         record, transcript = verify(data)
         self._game = game = transcript.head.game
-        self._sitting.keep_record(ending.record, data)
-        self._display.leave_behind(self._view())
-        if record.ended:
-            self._terminal.print(forfeit_line(record.ended, self._screen))
+        self._session.keep_record(data)
         winners = record.ended.winners(game) if record.ended else game.winners
-        self._terminal.print(self._screen.verdict(winners))
-        self._sitting.report(winners, game.scores, [])
+        why = [forfeit_line(record.ended, self._screen)] if record.ended else []
+        lines = [*why, self._screen.verdict(winners)]
+        self._display.leave_behind(self._view(), lines, lambda room: Group())
+        self._session.report(winners, game.scores, [])
 
     def _is_due(self) -> bool:
         can_move = any(hand.can_move for hand in self._now.hands)
@@ -191,5 +187,4 @@ class _GuestTable:
         clock = self._now.clock
         if clock is None or clock.left is None:
             return []
-        minutes, seconds = divmod(int(clock.left), 60)
-        return [Text(f"{minutes}:{seconds:02} left for this move.", "dim")]
+        return [Text(f"{minutes(clock.left)} left for this move.", "dim")]

@@ -1,120 +1,130 @@
 """Sitting with other nodes: the lobby, then one table after another."""
 
 import json
-import time
-from collections.abc import Callable
-from typing import Any
+import random
 
 from rich.text import Text
 
-from parlour.console.sitting import Sitting
+from parlour.bots import load_bot
+from parlour.chain.referee import Referee
+from parlour.console.session import Session
 from parlour.console.terminal import Quit
-from parlour.errors import listed
+from parlour.errors import ParlourError, listed
+from parlour.games.rules import Need, Rules
 from parlour.node.feed import Notice
-from parlour.node.ledger import DISPUTE_GAS, Ledger
-from parlour.node.net.gathering import Gathering
-from parlour.node.net.invite import Invite
+from parlour.node.ledger import Ledger
+from parlour.node.net.booking import Booking, playing_on, rematch
 from parlour.node.net.joiner import Joiner
 from parlour.node.net.lobby import Lobby
+from parlour.node.net.meeting import meet
+from parlour.node.net.peers import Peers
 from parlour.node.net.relay import Relay
-from parlour.node.net.sequel import Sequel, playing_on, rematch
+from parlour.node.net.room import Room
+from parlour.node.runner import TableRunner
 from parlour.node.setup import Player
-from parlour.node.table import Table
+from parlour.node.snapshot import TableSnapshot
+from parlour.table.watch import dispute_gas
 
 
 class SharedTables:
     """The host has a `relay`; a joiner has none."""
 
-    def __init__(self, sitting: Sitting, ledger: Ledger, relay: Relay | None) -> None:
-        self._sitting, self._ledger, self._relay = sitting, ledger, relay
-        self._terminal = sitting.terminal
+    def __init__(self, session: Session, ledger: Ledger, relay: Relay | None) -> None:
+        self._session, self._ledger, self._relay = session, ledger, relay
+        self._terminal = session.terminal
+        self._cost = ""
 
-    def run(self, gathering: Gathering) -> None:
-        """Play the gathering's table and those that follow it."""
+    def meet(self, booking: Booking) -> Peers:
+        if booking.game and not self._agrees(booking, booking.game):
+            self._ask_to_play_unarmed()
+        agrees = lambda game: self._agrees(booking, game)  # noqa: E731
+        return self.serve(meet(self._session.node, self._ledger, booking, agrees))
+
+    def serve(self, peers: Peers) -> Peers:
+        if self._relay and isinstance(peers, Room):
+            self._relay.add(peers)
+        return peers
+
+    def run(self, peers: Peers) -> None:
+        """Play the table that these peers meet for, and those that follow it."""
         try:
-            if shortfall := self._ledger.shortfall(
-                DISPUTE_GAS, "defend you if another player stalls or cheats"
-            ):
-                self._terminal.print(f"Warning: {shortfall}", style="bold yellow")
-            table = self._wait_for_table(gathering)
-            while table:
-                if shortfall and self._terminal.is_live:
-                    table.tell(Notice(str(shortfall)))
-                self._sitting.play(table, gathering)
-                sequel = self._sequel(table)
-                if sequel is None:
+            while True:
+                peers, runner = self._wait_for_table(peers)
+                if self._cost and self._terminal.is_live:
+                    runner.tell(Notice(self._cost))
+                if (booking := self._next(self._session.play(runner, peers))) is None:
                     break
-                gathering = self._gather(gathering, sequel)
-                if self._relay and sequel.carries_chips:
-                    gathering = self._without_absentees(gathering, sequel)
-                table = self._wait_for_table(gathering)
+                if not self._relay:
+                    peers.close()
+                peers = self.meet(booking)
         finally:
-            (self._relay or gathering).close()
-        self._sitting.finish()
+            (self._relay or peers).close()
+        self._session.finish()
 
-    def _sequel(self, table: Table) -> Sequel | None:
-        setup = table.setup
-        if sequel := playing_on(table):
-            if not setup.is_host and setup.local[0] not in sequel.seats:
-                return None
+    def _agrees(self, booking: Booking, game: Rules) -> bool:
+        """Show what the game could cost. False if a person must be asked before it is signed."""
+        players, ledger = (
+            [each for each in booking.places if isinstance(each, Player)],
+            self._ledger,
+        )
+        for strategy in filter(None, (player.bot for player in players)):
+            load_bot(type(game), strategy, random.Random())
+        if booking.follows:
+            return True
+        referee = Referee(ledger.at("Referee", booking.invite.referee))
+        gas = dispute_gas(game, ledger.result_gas(game.seats, referee))
+        self._cost = (
+            f"A fair game costs {'one transaction' if booking.game else 'you nothing'}. Dragged "
+            f"through the chain, {'ten rounds' if game.LEAVE else 'a very long game'} could cost "
+            f"you {gas:,} gas, about {gas * ledger.chain.gas_price() / 10**18:.6f} ETH."
+        )
+        self._terminal.print(self._cost)
+        if shortfall := ledger.shortfall(gas, "defend you if another player stalls or cheats"):
+            self._terminal.print(f"Warning: {shortfall}", style="bold yellow")
+        return not (shortfall and self._terminal.is_live)
+
+    def _ask_to_play_unarmed(self) -> None:
+        if not self._terminal.confirm("A cheat could then time you out. Play anyway?"):
+            raise ParlourError("Nothing was signed.")
+
+    def _next(self, ended: TableSnapshot) -> Booking | None:
+        if booking := playing_on(ended):
             self._terminal.print("Those who stayed play on with their chips at a new table.")
-            return sequel
-        players = table.transcript.head.game.players
-        has_person = any(not setup.bots[seat] for seat in setup.local if seat < players)
-        return rematch(table) if has_person and self._sitting.wants_another("Rematch?") else None
+            return booking
+        has_gone = ended.game.need is Need.OVER and ended.game.seated and not ended.setup.is_host
+        wants_one = ended.setup.people and not has_gone and self._session.wants_another("Rematch?")
+        return rematch(ended) if wants_one else None
 
-    def _gather(self, before: Gathering, sequel: Sequel) -> Gathering:
-        setup, node = sequel.before.setup, self._sitting.node
-        invite = Invite.parse(setup.invite or "").following(setup.terms.id)
-        details: dict[str, Any] = {"rounds": sequel.rounds, "notes": setup.notes}
-        if self._relay:
-            details |= {"clock": setup.terms.clock, "listen": setup.listen, "hints": setup.hints}
-            lobby = Lobby(node, self._ledger, invite, sequel.game, sequel.places, **details)
-            self._relay.add(lobby)
-            return lobby
-        before.close()
-        player = Player(setup.names[setup.local[0]], setup.bots[setup.local[0]])
-        joiner = Joiner(node, self._ledger, invite, player, True, sequel.chips, **details)
-        joiner.start()
-        return joiner
-
-    def _without_absentees(self, lobby: Gathering, sequel: Sequel) -> Gathering:
-        """One player who does not come back must not keep the rest from playing on."""
-        give_up = time.monotonic() + max(10, self._sitting.node.patience)
-        self._wait(lobby, lambda: time.monotonic() > give_up)
-        present = [seat for seat, name in zip(sequel.seats, lobby.seated, strict=False) if name]
-        if lobby.table:
-            return lobby
-        if not present:
-            raise Quit
-        smaller = self._gather(lobby, sequel._replace(seats=present))
-        lobby.close()
-        return smaller
-
-    def _wait_for_table(self, gathering: Gathering) -> Table | None:
-        self._wait(gathering, lambda: False)
-        return gathering.table
-
-    def _wait(self, gathering: Gathering, is_too_late: Callable[[], bool]) -> None:
-        gathering.listeners.append(self._terminal.wake)
+    def _wait_for_table(self, peers: Peers) -> tuple[Peers, TableRunner]:
+        peers.listeners.append(self._terminal.wake)
         shown = ""
-        while not (gathering.table or is_too_late()):
-            if gathering.failure:
-                raise gathering.failure
-            if (line := _lobby_line(gathering)) != shown:
+        while not peers.runner:
+            if peers.failure:
+                raise peers.failure
+            if isinstance(peers, Joiner) and peers.unaccepted:
+                self._ask_to_play_unarmed()
+                peers.accept()
+            if isinstance(peers, Lobby) and (present := peers.give_up_on_absentees()) is not None:
+                if not present:
+                    raise Quit
+                smaller = self.meet(peers.booking.only(present))
+                peers.close()
+                return self._wait_for_table(smaller)
+            if (line := _lobby_line(peers)) != shown:
                 self._terminal.print(Text(shown := line))
             self._terminal.wait(0.5)
+        return peers, peers.runner
 
 
-def _lobby_line(gathering: Gathering) -> str:
-    if gathering.game is None:
+def _lobby_line(peers: Peers) -> str:
+    if (game := peers.game) is None:
         return "Waiting for the host… (Ctrl-C gives up)"
     options = ", ".join(
         f"{name}={json.dumps(value)}"
-        for name, value in gathering.game.options.items()
-        if name not in ("players", "close_on_leave")
+        for name, value in game.options.items()
+        if name not in ("players", *game.SHARED_OPTIONS)
     )
-    present = listed([name for name in gathering.seated if name], "and") or "nobody yet"
-    what = f"{gathering.game.title} ({options})" if options else gathering.game.title
-    free = gathering.seated.count(None)
+    present = listed([name for name in peers.seated if name], "and") or "nobody yet"
+    what = f"{game.title} ({options})" if options else game.title
+    free = peers.seated.count(None)
     return f"{what}: {present} seated" + (f", waiting for {free} more." if free else ".")

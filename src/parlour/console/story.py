@@ -1,7 +1,7 @@
 """What the console says about a table, apart from the game's own screen."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from rich.console import Group
@@ -14,10 +14,11 @@ from parlour.errors import counted
 from parlour.games.record import Forfeit
 from parlour.games.rules import Rules
 from parlour.node.feed import Event, Notice, Played, Posted, Said
-from parlour.node.history import History
-from parlour.node.table import Table
+from parlour.node.snapshot import TableSnapshot
 from parlour.table.fields import to_hex
 from parlour.table.outcome import Status
+from parlour.table.seat import is_decision
+from parlour.table.watch import patience_for
 
 _PURPOSES = {
     "advance": "table put on chain",
@@ -25,6 +26,8 @@ _PURPOSES = {
     "timeOut": "timeout claimed",
     "accuse": "accusation made",
     "resign": "resignation recorded",
+    "nudge": "to make the chain mine a block",
+    "refused": "another got there first",
 }
 _FORFEITS = {
     "resigned": "resigned",
@@ -51,40 +54,60 @@ def receipt_line(receipt: Receipt, purpose: str | None = None) -> Text:
     return Text(" · ".join(filter(None, parts)), "dim")
 
 
-def totals_line(receipts: list[Receipt]) -> Text:
+def totals_line(receipts: Sequence[Receipt]) -> Text:
     gas = sum(receipt.gas for receipt in receipts)
     return Text(f"{counted(len(receipts), 'transaction')}, {gas:,} gas.", "dim")
 
 
-def clock_line(table: Table) -> list[Text]:
-    if table.deadline is None or table.outcome:
+def clock_lines(now: TableSnapshot) -> list[Text]:
+    if now.deadline is None or now.outcome:
         return []
-    minutes, seconds = divmod(max(0, int(table.deadline - time.time())), 60)
-    due = table.setup.names[table.transcript.head.due_seat]
-    what = "the result is final in" if table.is_decided else f"{due} must move within"
-    return [Text(f"On chain: {what} {minutes}:{seconds:02}.", "bold yellow")]
+    due = now.setup.names[now.awaited]
+    what = "the result is final in" if now.is_decided else f"{due} must move within"
+    return [Text(f"On chain: {what} {minutes(now.deadline - time.monotonic())}.", "bold yellow")]
+
+
+def thinking_lines(now: TableSnapshot, patience: float) -> list[Text]:
+    """How long a move off the chain has taken, for both the one who thinks and those who wait."""
+    if not now.setup.is_shared or now.on_chain or now.is_decided or not is_decision(now.head.need):
+        return []
+    waited = time.monotonic() - now.waiting_since
+    who = f"{now.setup.names[now.awaited]} has" if now.may_start_clock else "You have"
+    line = f"{who} had {minutes(waited)}."
+    if waited < patience_for(now.head.need, patience):
+        return [Text(line, "dim")]
+    how = "Type 'clock' to" if now.may_start_clock else "The others may"
+    return [
+        Text(
+            f"{line} {how} start a {minutes(now.setup.terms.clock)} clock, at a cost in gas.",
+            "yellow",
+        )
+    ]
+
+
+def minutes(seconds: float) -> str:
+    return "{}:{:02}".format(*divmod(max(0, int(seconds)), 60))
 
 
 def forfeit_line(forfeit: Forfeit, screen: Screen[Any]) -> Text:
     return screen.by(forfeit.by, f" {_FORFEITS[forfeit.how]}.")
 
 
-def ending_lines(history: History, screen: Screen[Any]) -> Iterator[Text]:
-    assert history.outcome
-    if history.outcome.status is Status.VOID:
+def ending_lines(now: TableSnapshot, screen: Screen[Any]) -> Iterator[Text]:
+    assert now.outcome
+    if now.outcome.status is Status.VOID:
         yield Text("The table is void: it never started, or it expired.", "bold")
         return
-    if history.outcome.forfeit:
-        yield forfeit_line(history.outcome.forfeit, screen)
-    yield screen.verdict(history.winners)
-    if history.recorded_by:
-        yield Text(f"Recorded by {to_hex(history.recorded_by)}", "dim")
-    if history.receipts:
-        yield totals_line(history.receipts)
+    if now.outcome.forfeit:
+        yield forfeit_line(now.outcome.forfeit, screen)
+    yield screen.verdict(now.winners)
+    if now.recorded_by:
+        yield Text(f"Recorded by {to_hex(now.recorded_by)}", "dim")
+    if now.receipts:
+        yield totals_line(now.receipts)
 
 
-def help_panel(rules: type[Rules], can_chat: bool) -> Panel:
+def help_panel(rules: type[Rules], more: str) -> Panel:
     commands = keys(("?", "help"), ("q", "quit, to resume later"), ("", "resign"), ("", "hint"))
-    if can_chat:
-        commands += Text("  say WORDS")
+    commands += Text(f"  {more}")
     return Panel(Group(Text(rules.help), "", commands), title=f"{rules.title}: the rules", width=80)

@@ -2,22 +2,22 @@
 
 import codecs
 import os
-import re
 import select
-import sys
-import termios
-import tty
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING
 
 from rich.console import Console, RenderableType
 from rich.text import Text
 
 from parlour.errors import ParlourError
 
+if TYPE_CHECKING:
+    from parlour.console.page import Page
+
 MAX_LINE = 300
-_ESCAPE_SEQUENCE = re.compile(r"\x1b(\[[0-9;]*[ -~]|O.)?")
+_ANSWERS = {"y": True, "yes": True, "n": False, "no": False, "q": False}
 
 
 class Quit(Exception):
@@ -30,7 +30,7 @@ class InputEnded(ParlourError):
 
 
 class Terminal:
-    """Unlike `input`, it can be woken while it waits, and redraws what was half typed."""
+    """Unlike `input`, it can be woken while it waits."""
 
     def __init__(self) -> None:
         self.console = Console(markup=False, highlight=False, emoji=False)
@@ -38,9 +38,9 @@ class Terminal:
             os.isatty(0) and self.console.is_terminal and not self.console.is_dumb_terminal
         )
         """Whether a person is watching, so that the screen may be redrawn and the play paced."""
-        self._typed = ""
+        self.page: Page | None = None
         self._lines: deque[str] = deque()
-        self._has_ended = False
+        self._unfinished, self._has_ended = "", False
         self._decoder: codecs.IncrementalDecoder | None = None
         self._woken, self._waker = os.pipe()
         os.set_blocking(self._waker, False)
@@ -52,38 +52,34 @@ class Terminal:
             self.console.print(item, style=style, soft_wrap=is_line and not self.is_live)
 
     def ask(self, prompt: str, default: str = "") -> str:
-        self.prompt(Text(f"{prompt} [{default}] " if default else f"{prompt} ", style="bold"))
-        with self._editing():
-            while (line := self.read()) is None:
-                pass
+        question = f"{prompt} [{default}] " if default else f"{prompt} "
+        if self.is_live and not self._lines:
+            return _edit(question)[:MAX_LINE].strip() or default
+        self.console.print(question, style="bold", end="", soft_wrap=True)
+        while (line := self.read()) is None:
+            pass
         return line or default
 
     def confirm(self, question: str) -> bool:
         """The end of the input means no."""
         with suppress(InputEnded):
-            while (answer := self.ask(f"{question} (y/n)").lower()) not in (
-                "y",
-                "yes",
-                "n",
-                "no",
-                "q",
-            ):
+            while (answer := self.ask(f"{question} (y/n)").lower()) not in _ANSWERS:
                 self.print("Please answer y or n.")
-            return answer.startswith("y")
+            return _ANSWERS[answer]
         return False
-
-    def prompt(self, text: Text) -> None:
-        self.console.print(text + Text(self._typed if self.is_live else ""), end="", soft_wrap=True)
 
     def read(self, timeout: float | None = None) -> str | None:
         """The next line; None if it is unfinished, the time ran out or `wake` was called."""
-        if not self._lines and not self._has_ended and 0 in self._select([0], timeout):
+        if not (self._lines or self._has_ended) and 0 in self._select(
+            [0] * (not self.page), timeout
+        ):
             self._take(os.read(0, 4096))
-        if not self._lines and not self._has_ended:
+        if not (self._lines or self._has_ended):
             return None
-        line = self._lines.popleft().strip() if self._lines else None
-        # A pipe's lines are echoed, so that the output reads like a session.
-        self.print("" if self.is_live or line is None else _printable(line))
+        line = self._lines.popleft()[:MAX_LINE].strip() if self._lines else None
+        if not self.page:
+            # Echoed, so that the output reads like a session.
+            self.print("".join(each if each.isprintable() else " " for each in line or ""))
         if line is None:
             raise InputEnded
         return line
@@ -97,43 +93,46 @@ class Terminal:
         with suppress(BlockingIOError):
             os.write(self._waker, b".")
 
+    def ring(self) -> None:
+        if self.is_live:
+            self.console.bell()
+
     @contextmanager
     def screen(self) -> Iterator[None]:
         """A screen for `draw` that leaves nothing, such as a fleet, in the scrollback."""
-        if not self.is_live:
-            yield
-            return
-        self.console.set_alt_screen(True)
-        try:
-            with self._editing():
-                yield
-        finally:
-            self.console.set_alt_screen(False)
+        if self.is_live:
+            from parlour.console.page import Page
 
-    def draw(self, page: RenderableType, prompt: Text) -> None:
-        if not self.is_live:
-            self.print(page)
-            self.prompt(prompt)
-            return
-        with self.console.capture() as frame:
-            self.console.print(page)
-            self.prompt(prompt)
-        # Overwriting line by line, rather than clearing first, does not flicker.
-        lines = frame.get().split("\n")[-self.console.height :]
-        sys.stdout.write("\x1b[H\x1b[K" + "\n\x1b[K".join(lines) + "\x1b[J")
-        sys.stdout.flush()
-
-    @contextmanager
-    def _editing(self) -> Iterator[None]:
-        if not self.is_live:
-            yield
-            return
-        before = termios.tcgetattr(0)
-        tty.setcbreak(0, termios.TCSANOW)
+            self.page = Page(self._enter, self.wake)
         try:
             yield
         finally:
-            termios.tcsetattr(0, termios.TCSANOW, before)
+            if self.page:
+                self.page.close()
+            self.page = None
+
+    def draw(self, board: RenderableType, prompt: Text) -> None:
+        if self.page:
+            lines = self._as_text(board).splitlines()[1 - self.console.height :]
+            self.page.show("\n".join(lines), self._as_text(prompt))
+        else:
+            self.print(board)
+            self.console.print(prompt, end="", soft_wrap=True)
+
+    def height_of(self, item: RenderableType) -> int:
+        return len(self.console.render_lines(item))
+
+    def _as_text(self, item: RenderableType) -> str:
+        with self.console.capture() as captured:
+            self.console.print(item)
+        return captured.get().removesuffix("\n")
+
+    def _enter(self, line: str | None) -> None:
+        if line is None:
+            self._has_ended = True
+        else:
+            self._lines.append(line)
+        self.wake()
 
     def _select(self, sources: list[int], timeout: float | None) -> list[int]:
         ready, _, _ = select.select([*sources, self._woken], [], [], timeout)
@@ -144,39 +143,20 @@ class Terminal:
     def _take(self, data: bytes) -> None:
         if self._decoder is None:
             is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-            self._decoder = codecs.getincrementaldecoder("utf-16" if is_wide else "utf-8-sig")(
-                "replace"
-            )
-        text = self._decoder.decode(data)
-        if not data:
-            self._has_ended = True
-            self._lines.extend([self._typed] if self._typed else [])
-        elif self.is_live:
-            for key in _ESCAPE_SEQUENCE.sub("", text):
-                self._press(key)
-        else:
-            *lines, rest = (self._typed + text).split("\n")
-            self._lines.extend(line[:MAX_LINE] for line in lines)
-            self._typed = rest[:MAX_LINE]
-
-    def _press(self, key: str) -> None:
-        before = self._typed
-        if key in "\r\n":
-            self._lines.append(before)
-            self._typed = ""
-            return
-        if key == "\x04" and not before:
-            self._has_ended = True
-        elif key in "\x7f\b":
-            self._typed = before[:-1]
-        elif key in "\x15\x17":
-            self._typed = "" if key == "\x15" else before[: before.rstrip().rfind(" ") + 1]
-        elif key.isprintable() and len(before) < MAX_LINE:
-            self._typed += key
-        erased = Text(before[len(self._typed) :]).cell_len
-        sys.stdout.write("\b \b" * erased + self._typed[len(before) :])
-        sys.stdout.flush()
+            decoder = codecs.getincrementaldecoder("utf-16" if is_wide else "utf-8-sig")
+            self._decoder = decoder("replace")
+        *lines, rest = (self._unfinished + self._decoder.decode(data)).split("\n")
+        self._lines += [*lines, rest] if rest and not data else lines
+        self._unfinished, self._has_ended = rest[:MAX_LINE], not data
 
 
-def _printable(line: str) -> str:
-    return "".join(character if character.isprintable() else " " for character in line)
+def _edit(question: str) -> str:
+    from prompt_toolkit import PromptSession
+
+    session = PromptSession[str]([("bold", question)], enable_suspend=True)
+    # Not every terminal says where its cursor is, and one line does not need to know.
+    session.output.enable_cpr = False  # type: ignore[attr-defined]
+    try:
+        return session.prompt()
+    except EOFError:
+        raise InputEnded from None

@@ -1,7 +1,9 @@
 """Opening tables, and taking them up again."""
 
 import random
-from collections.abc import Sequence
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
@@ -9,15 +11,20 @@ from parlour.chain.artifacts import Artifacts, shipped
 from parlour.chain.networks import require_chain
 from parlour.errors import ParlourError
 from parlour.games.rules import Rules
-from parlour.node.guard import PATIENCE, Guard
-from parlour.node.history import History
-from parlour.node.journal import Journal, Store
-from parlour.node.ledger import RESULT_GAS, Ledger
-from parlour.node.seating import Seating
+from parlour.node.budget import Budget, Purse
+from parlour.node.journal import Journal
+from parlour.node.ledger import Ledger
+from parlour.node.runner import TableRunner
+from parlour.node.seating import Seating, consent_of
 from parlour.node.setup import Mode, Player, Setup
-from parlour.node.table import Table
+from parlour.node.store import Store
 from parlour.store.secrets import SecretFile
-from parlour.table.terms import NEVER, NO_CLOCK, NOWHERE
+from parlour.table.terms import NEVER, NO_CLOCK, NOWHERE, Terms
+from parlour.table.watch import PATIENCE, dispute_gas
+
+
+class NoSuchGame(ParlourError):
+    """Nothing is stored under that id."""
 
 
 class Node:
@@ -26,14 +33,17 @@ class Node:
     ) -> None:
         self.store = Store(home)
         self.artifacts, self.patience = artifacts, patience
+        self.budget: Budget | None = None
         self.ledgers: dict[tuple[str, str | None], Ledger] = {}
         """By network and account."""
+        self._connecting = threading.Lock()
 
     def ledger(self, network: str, account: str | None = None) -> Ledger:
-        if (network, account) not in self.ledgers:
-            ledger = Ledger(self.store.home, network, account, self.artifacts)
-            self.ledgers[network, account] = self.ledgers[ledger.network, account] = ledger
-        return self.ledgers[network, account]
+        with self._connecting:
+            if (network, account) not in self.ledgers:
+                ledger = Ledger(self.store.home, network, account, self.artifacts)
+                self.ledgers[network, account] = self.ledgers[ledger.network, account] = ledger
+            return self.ledgers[network, account]
 
     def open_table(
         self,
@@ -43,9 +53,9 @@ class Node:
         ledger: Ledger | None,
         rng: random.Random | None = None,
         **details: Any,
-    ) -> Table:
+    ) -> TableRunner:
         """A table with every seat in this process. `details` are further fields of its `Setup`."""
-        if ledger and (shortfall := ledger.shortfall(RESULT_GAS, "record a game")):
+        if ledger and (shortfall := ledger.shortfall(ledger.result_gas(), "record a game")):
             raise shortfall
         seating = Seating(ledger, rng)
         for player in players:
@@ -55,44 +65,74 @@ class Node:
         terms = seating.terms(game, venue, NO_CLOCK, NEVER)
         first_block = ledger.chain.latest().number if ledger else 0
         # Only then is there a prompt to hurry to, and nobody else to hear of a signature.
-        defer_saving = ledger is None and any(player.bot is None for player in players)
-        return seating.open(
-            self.store, terms, mode, defer_saving, first_block=first_block, **details
-        )
+        is_deferred = ledger is None and any(player.bot is None for player in players)
+        return self.begin(seating, terms, mode, is_deferred, first_block=first_block, **details)
 
-    def unfinished(self) -> dict[str, Setup]:
-        """The unfinished sittings whose secrets are on this machine, the latest first."""
-        return {
-            sitting.id: Setup.from_json(sitting.setup)
-            for sitting in self.store.journals.unfinished()
-            if SecretFile(self.store.home, sitting.id).exists()
-        }
+    def begin(
+        self, seating: Seating, terms: Terms, mode: Mode, is_deferred: bool = False, **details: Any
+    ) -> TableRunner:
+        """The table, with the terms signed for every local seat."""
+        setup = seating.setup(terms, mode, **details)
+        journal = Journal(self.store, setup, seating.seeds)
+        journal.is_deferred = is_deferred
+        return self._run(journal, seating.ledger, is_new=True)
 
-    def reopen(self, sitting: str, setup: Setup, wait: float = 0) -> Table:
-        """Raises `SeatInUse` if another process still holds the sitting after `wait` seconds."""
-        table = Table(Journal.reopen(self.store, sitting, setup, wait))
+    def unfinished(self, complain: Callable[[str], object] = lambda _: None) -> dict[str, Setup]:
+        """The tables that are not final and whose secrets are on this machine, the latest first."""
+        found = {}
+        for stored in self.store.journals.unfinished():
+            try:
+                if SecretFile(self.store.home, stored.id).exists():
+                    found[stored.id] = Setup.from_json(stored.setup)
+            except ParlourError as error:
+                complain(f"Game {stored.id[:8]} is left as it is. {error}")
+        return found
+
+    def reopen(self, id_: str, setup: Setup, wait: float = 0) -> TableRunner:
+        """Raises `SeatInUse` if another process still holds the table after `wait` seconds."""
+        ledger = None if setup.mode is Mode.OFFLINE else self.ledger(setup.network, setup.account)
+        if ledger:
+            require_chain(ledger.chain, setup.terms.venue.chain_id, "The table")
+            # An account asks for its passphrase now, not in the middle of a dispute.
+            _ = ledger.wallet
+        return self._run(Journal.reopen(self.store, id_, setup, wait), ledger, is_new=False)
+
+    def stored(self, id_: str) -> TableRunner:
+        """A table for reading only, without its secrets."""
+        stored = self.store.journals.find(id_)
+        if stored is None:
+            raise NoSuchGame("No game with that id is stored here.")
+        journal = Journal(self.store, Setup.from_json(stored.setup), {}, stored.id)
+        journal.is_finished = stored.finished
+        return TableRunner(self, journal)
+
+    def look_after_results(self, ledger: Ledger) -> None:
+        """Look once at each result on this network that was not final when it was last seen."""
+        recorded, here = self.store.journals.with_results(), (ledger.network, ledger.account)
+        for id_, setup in self.unfinished().items():
+            if id_ in recorded and (setup.network, setup.account) == here:
+                with suppress(ParlourError), closing(self.reopen(id_, setup)) as runner:
+                    runner.look()
+
+    def _run(self, journal: Journal, ledger: Ledger | None, is_new: bool) -> TableRunner:
         try:
-            ledger = (
-                None if setup.mode is Mode.OFFLINE else self.ledger(setup.network, setup.account)
-            )
-            Seating.sign_terms(table, ledger)
-            table.proceed()
+            runner = TableRunner(self, journal)
+            runner.purse = self._purse(runner, is_new)
         except BaseException:
-            table.close()
+            journal.close()
             raise
-        return table
+        try:
+            runner.consent(lambda seat: consent_of(seat, journal.setup, ledger))
+        except BaseException:
+            runner.close()
+            raise
+        return runner
 
-    def history(self, sitting: str) -> History:
-        found = self.store.journals.find(sitting)
-        if found is None:
-            raise ParlourError("No such game is stored here.")
-        return History(Setup.from_json(found.setup), self.store.journals.entries(sitting))
-
-    def guard(self, table: Table) -> Guard | None:
-        """None for an offline table."""
-        setup = table.setup
-        if setup.mode is Mode.OFFLINE:
+    def _purse(self, runner: TableRunner, is_new: bool) -> Purse | None:
+        if self.budget is None:
             return None
-        ledger = self.ledger(setup.network, setup.account)
-        require_chain(ledger.chain, setup.terms.venue.chain_id, "The table")
-        return Guard(table, ledger.referee(setup.terms), ledger.wallet, self.patience)
+        now, gas = runner.snapshot(), self.budget.ledger.result_gas()
+        if runner.setup.is_shared:
+            spent = sum(receipt.gas for receipt in now.receipts)
+            gas = max(gas, dispute_gas(runner.setup.game, gas) - spent)
+        return self.budget.purse(gas, is_new)

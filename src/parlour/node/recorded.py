@@ -1,13 +1,10 @@
 """Comparing a transcript with what the referee has recorded."""
 
-from collections.abc import Sequence
-from contextlib import suppress
-
 from parlour.chain.networks import require_chain
-from parlour.errors import ParlourError, Refusal
+from parlour.errors import ParlourError
 from parlour.games.record import Forfeit
 from parlour.node.ledger import Ledger
-from parlour.table.calls import PostedStep, Slot
+from parlour.table.calls import Slot
 from parlour.table.outcome import Outcome, Status
 from parlour.table.terms import Terms
 from parlour.table.transcript import Transcript
@@ -33,22 +30,6 @@ def compare_with_chain(ledger: Ledger, transcript: Transcript, ended: Forfeit | 
             f"The referee recorded another result: {how}, winners {list(slot.winners)}."
         )
     return slot.outcome
-
-
-def rival_branch(
-    transcript: Transcript, posted: Sequence[PostedStep], slot: Slot
-) -> Sequence[PostedStep]:
-    """The last of the posted steps: those that leave the transcript for the referee's state."""
-    for start in reversed(range(len(posted))):
-        if posted[start].n - 1 > transcript.head.n:
-            continue
-        state = transcript.state(posted[start].n - 1)
-        with suppress(Refusal):
-            for step in posted[start:]:
-                state = state.after(step.payload)
-            if state.hash.startswith(slot.digest):
-                return posted[start:]
-    return ()
 
 
 def _slot(ledger: Ledger, terms: Terms) -> Slot:

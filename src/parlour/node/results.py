@@ -7,51 +7,57 @@ from typing import TYPE_CHECKING, Any
 from parlour.chain import even_or_odd
 from parlour.chain.artifacts import chain_games
 from parlour.chain.errors import Reverted
-from parlour.chain.networks import EMBEDDED
 from parlour.chain.referee import Recorded, Referee
 from parlour.chain.types import Log
 from parlour.games.rules import Need, Rules
 from parlour.names import folded, unnumbered
-from parlour.node.history import History
-from parlour.node.journal import Journal, Store
 from parlour.node.ledger import Ledger
-from parlour.node.setup import Mode, Setup
+from parlour.node.setup import Setup
+from parlour.node.store import Store
 from parlour.table.fields import to_hex
+from parlour.table.history import History
 from parlour.table.outcome import Outcome, Status
 
 if TYPE_CHECKING:
     from parlour.store.results import PlayerResult, Result
 
 
-def save_result(journal: Journal, history: History) -> None:
+def save_result(store: Store, id_: str, setup: Setup, history: History) -> None:
     from parlour.store.results import Result
     from parlour.store.table_plans import TablePlans
 
-    setup, game, results = journal.setup, history.transcript.head.game, journal.store.results
+    game, results = history.transcript.head.game, store.results
     assert history.outcome
-    # With a seed, two games that never touch a lasting chain can have one table id.
-    is_lasting = setup.mode is not Mode.OFFLINE and setup.network != EMBEDDED
     names = setup.names[: game.players]
-    if is_lasting:
+    if setup.is_lasting:
         accounts = (to_hex(seat.account) for seat in setup.terms.seats)
         results.name_accounts(dict(zip(accounts, names, strict=False)))
-    plan = TablePlans(journal.store.database).find(setup.notes.get("table", ""))
+    plan = TablePlans(store.database).find(setup.notes.get("table", ""))
     owners = [
         _owner(setup, seat, plan) if _took_part(history, seat) else None
         for seat in range(game.players)
     ]
     results.add(
         Result(
-            id=to_hex(setup.terms.id) if is_lasting else journal.id,
+            id=_result_id(id_, setup),
             game=game.name,
             chain_id=setup.terms.venue.chain_id,
             ending=_ending(history.outcome),
             transaction=to_hex(history.recorded_by) if history.recorded_by else None,
-            sitting=journal.id,
+            sitting=id_,
             finished_at=time.time(),
             players=_players(names, game.scores, history.winners, owners),
         )
     )
+
+
+def forget_result(store: Store, id_: str, setup: Setup) -> None:
+    store.results.remove(_result_id(id_, setup))
+
+
+def _result_id(id_: str, setup: Setup) -> str:
+    # With a seed, two games that never touch a lasting chain can have one table id.
+    return to_hex(setup.terms.id) if setup.is_lasting else id_
 
 
 def _owner(setup: Setup, seat: int, plan: dict[str, Any] | None) -> str | None:

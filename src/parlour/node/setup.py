@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple, Self
 
+from parlour.chain.networks import EMBEDDED
 from parlour.errors import ParlourError
 from parlour.games.rules import Rules
 from parlour.names import MAX_NAME as MAX_NAME
@@ -41,7 +42,7 @@ class Setup:
     account: str | None = None
     first_block: int = 0
     rounds: int | None = None
-    """Local blackjack players leave after this many."""
+    """In a game of rounds, local players leave after this many."""
     hints: bool = False
     """Whether hints are allowed although several people play."""
     invite: str | None = None
@@ -49,6 +50,22 @@ class Setup:
     """The host:port of this node's relay, if it is the host."""
     notes: dict[str, Any] = field(default_factory=dict)
     """The front end's own, as JSON."""
+
+    @property
+    def game(self) -> Rules:
+        """The first position."""
+        return self.terms.game(self.terms.options)
+
+    @property
+    def people(self) -> list[int]:
+        """The local seats at which a person decides."""
+        players = self.game.players
+        return [seat for seat in self.local if seat < players and not self.bots[seat]]
+
+    @property
+    def is_lasting(self) -> bool:
+        """Whether its chain outlives this process."""
+        return self.mode is not Mode.OFFLINE and self.network != EMBEDDED
 
     @property
     def is_shared(self) -> bool:
@@ -73,7 +90,7 @@ class Setup:
 
 
 def start_game(rules: type[Rules], options: dict[str, object], players: int) -> Rules:
-    """The opening position for this many players."""
+    """The first position for this many players."""
     if "players" in rules.option_names():
         (option,) = (option for option in rules.OPTIONS if option.name == "players")
         if not option.low <= players <= option.high:

@@ -1,4 +1,4 @@
-"""Each sitting's set-up, and everything that it has signed or seen, in order."""
+"""Each table's set-up, and everything that this node has signed or seen there, in order."""
 
 import time
 from collections.abc import Sequence
@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 from sqlalchemy import insert, select, update
 
 from parlour.store.database import Database
-from parlour.store.schema import journal, sittings
+from parlour.store.schema import journal, results, sittings
 
 
-class Sitting(NamedTuple):
+class StoredTable(NamedTuple):
     id: str
     setup: dict[str, Any]
     started_at: float
@@ -22,7 +22,7 @@ class Journals:
         self._database = database
 
     def start(self, sitting: str, setup: dict[str, Any]) -> None:
-        row = Sitting(sitting, setup, time.time(), finished=False)
+        row = StoredTable(sitting, setup, time.time(), finished=False)
         with self._database.transaction() as connection:
             connection.execute(insert(sittings), row._asdict())
 
@@ -44,10 +44,10 @@ class Journals:
         with self._database.transaction() as connection:
             return list(connection.scalars(query))
 
-    def find(self, sitting: str) -> Sitting | None:
+    def find(self, sitting: str) -> StoredTable | None:
         with self._database.transaction() as connection:
             row = connection.execute(select(sittings).filter_by(id=sitting)).first()
-        return Sitting(*row) if row else None
+        return StoredTable(*row) if row else None
 
     def complete_id(self, start: str) -> str | None:
         """The id that begins this way, if exactly one does."""
@@ -56,8 +56,15 @@ class Journals:
             found = connection.scalars(query.limit(2)).all()
         return found[0] if len(found) == 1 else None
 
-    def unfinished(self) -> list[Sitting]:
+    def unfinished(self) -> list[StoredTable]:
         """The latest first."""
         query = select(sittings).filter_by(finished=False).order_by(sittings.c.started_at.desc())
         with self._database.transaction() as connection:
-            return [Sitting(*row) for row in connection.execute(query)]
+            return [StoredTable(*row) for row in connection.execute(query)]
+
+    def with_results(self) -> set[str]:
+        """The unfinished tables that wait only for their result to be final."""
+        query = select(sittings.c.id).filter_by(finished=False)
+        query = query.where(sittings.c.id.in_(select(results.c.sitting)))
+        with self._database.transaction() as connection:
+            return set(connection.scalars(query))

@@ -47,10 +47,6 @@ def make_api(lifespan: Lifespan[FastAPI] | None = None) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     api = APIRouter(prefix="/api", responses=_PROBLEMS)
-    moved = {getattr(route, "path", "") for route in scores.router.routes}
-    records.router.routes[:] = [
-        r for r in records.router.routes if getattr(r, "path", "") not in moved
-    ]
     for module in (play, logins, games, lobby, scores, records):
         api.include_router(module.router)
     app.include_router(api)
@@ -60,9 +56,9 @@ def make_api(lifespan: Lifespan[FastAPI] | None = None) -> FastAPI:
 def make_app(site: Site) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        await site.hall.start()
+        await site.tables.start()
         yield
-        await site.hall.stop()
+        await site.tables.stop()
 
     app = make_api(lifespan)
     app.state.site = site

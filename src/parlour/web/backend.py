@@ -1,8 +1,9 @@
 """The node behind the site, with its one network."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TypeVar
 
@@ -10,20 +11,19 @@ from filelock import FileLock, Timeout
 
 from parlour.chain.artifacts import CONTRACTS
 from parlour.chain.networks import EMBEDDED, connect
+from parlour.chain.types import Wallet
 from parlour.errors import ParlourError
 from parlour.files import private_folder
+from parlour.node.budget import Budget
 from parlour.node.ledger import Ledger
 from parlour.node.node import Node
 from parlour.store.spending import Spending
 from parlour.table.fields import to_hex
-from parlour.web.budget import BudgetedWallet
 from parlour.web.chain_process import ChainProcess
 from parlour.web.settings import DEFAULT_BUDGET, Settings
 
 T = TypeVar("T")
 _CHAIN_THREADS = 32
-_FEE_MARGIN = 3
-"""A transaction offers about this many times the going price, and the budget counts the offer."""
 
 
 class Backend:
@@ -41,7 +41,7 @@ class Backend:
         self.node.ledgers[self.ledger.network, self.ledger.account] = self.ledger
         for name in CONTRACTS:
             self.ledger.contract(name)
-        self.budget = self._hold_to_budget(settings.budget)
+        self.budget = self.node.budget = self._hold_to_budget(settings.budget)
         # Of their own, so that a slow chain cannot take the threads that bots and reads need.
         self._threads = ThreadPoolExecutor(_CHAIN_THREADS, "chain")
 
@@ -49,14 +49,21 @@ class Backend:
         """Run something that may wait for the chain."""
         return await asyncio.get_running_loop().run_in_executor(self._threads, work, *arguments)
 
-    def require_gas(self, gas: int) -> None:
-        """Raises unless the host can afford this much gas. It waits for the chain."""
-        if self.ledger.chain.is_embedded:
-            return
+    def require_funds(self) -> None:
+        """Raises unless the host can afford to record one more game. It waits for the chain."""
         if self.budget:
-            self.budget.require(gas * self.ledger.chain.gas_price() * _FEE_MARGIN)
-        if shortfall := self.ledger.shortfall(gas, "record the open games"):
-            raise shortfall
+            self.budget.refresh()
+            self.budget.require(self.budget.share_for(self.ledger.result_gas()))
+
+    @contextmanager
+    def wallet(self) -> Iterator[Wallet]:
+        """To pay for something that is no table, from what no table needs."""
+        if self.budget is None:
+            yield self.ledger.wallet
+        else:
+            self.budget.refresh()
+            with closing(self.budget.purse(2 * self.ledger.result_gas())) as purse:
+                yield purse
 
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
@@ -74,11 +81,9 @@ class Backend:
         home, artifacts = self.node.store.home, self.node.artifacts
         return Ledger(home, settings.network, settings.account, artifacts, chain)
 
-    def _hold_to_budget(self, ether: float | None) -> BudgetedWallet | None:
+    def _hold_to_budget(self, ether: float | None) -> Budget | None:
         chain, wallet = self.ledger.chain, self.ledger.wallet
         if chain.is_embedded or (chain.is_dev and ether is None):
             return None
         spending = Spending(self.node.store.database, f"{chain.chain_id}:{to_hex(wallet.address)}")
-        budgeted = BudgetedWallet(wallet, spending, DEFAULT_BUDGET if ether is None else ether)
-        self.ledger.wallet = budgeted
-        return budgeted
+        return Budget(self.ledger, spending, DEFAULT_BUDGET if ether is None else ether)

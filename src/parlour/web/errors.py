@@ -10,9 +10,11 @@ from starlette.responses import Response
 from parlour.chain.errors import ChainError, NoFunds
 from parlour.errors import BadOption, MalformedMove, ParlourError, Refusal, quoted
 from parlour.files import StorageError
-from parlour.node.hints import NoHint
-from parlour.node.table import NotYourTurn
+from parlour.node.net.lobby import TableFull
+from parlour.node.node import NoSuchGame
+from parlour.node.snapshot import NoHint
 from parlour.store.secrets import SeatInUse
+from parlour.table.seat import NotYourTurn, StaleMove, TooLate
 
 
 class Code(StrEnum):
@@ -67,6 +69,10 @@ _CODES: tuple[tuple[type[ParlourError], Code], ...] = (
     (BadOption, Code.BAD_OPTION),
     (MalformedMove, Code.MALFORMED_MOVE),
     (NotYourTurn, Code.NOT_YOUR_TURN),
+    (StaleMove, Code.STALE_MOVE),
+    (TooLate, Code.NOT_NOW),
+    (TableFull, Code.TABLE_FULL),
+    (NoSuchGame, Code.NOT_FOUND),
     (Refusal, Code.ILLEGAL_MOVE),
     (NoHint, Code.NO_HINT),
     (NoFunds, Code.OVER_BUDGET),

@@ -7,7 +7,6 @@ from typing import Literal
 from pydantic import BaseModel
 
 from parlour.chain.even_or_odd import EvenOrOdd
-from parlour.node.ledger import RESULT_GAS
 from parlour.node.results import save_even_or_odd
 from parlour.store.logins import Login
 from parlour.table.fields import to_hex
@@ -51,11 +50,11 @@ class EvenOrOddDesk:
 
     def _play(self, login: Login, choice: str, number: int) -> Round:
         ledger = self._backend.ledger
-        self._backend.require_gas(RESULT_GAS)
         contract = ledger.contract("EvenOrOdd")
-        game = EvenOrOdd(contract, ledger.wallet)
-        game.choose(choice)
-        played = game.play(number)
+        with self._backend.wallet() as wallet:
+            game = EvenOrOdd(contract, wallet)
+            game.choose(choice)
+            played = game.play(number)
         save_even_or_odd(self._backend.node.store, ledger, login.name, played, login.id)
         winner, chosen, player, cpu = (part.split(": ")[1] for part in played.result.split(" | "))
         return Round(

@@ -16,8 +16,8 @@ from parlour.web.errors import Code, Refused
 from parlour.web.even_or_odd import EvenOrOddDesk
 from parlour.web.gate import caller
 from parlour.web.settings import Settings
-from parlour.web.tables.hall import Hall
 from parlour.web.tables.live_table import LiveTable
+from parlour.web.tables.open_tables import OpenTables
 from parlour.web.throttle import Throttle
 from parlour.web.wikipedia import Wikipedia
 
@@ -30,7 +30,7 @@ class Site:
         self.backend, self.settings, limits = backend, settings, settings.limits
         self.doorman = Doorman(Logins(backend.node.store.database), backend.ledger.chain.chain_id)
         self.results, self.purses = backend.node.store.results, Purses(backend.node.store.database)
-        self.hall = Hall(backend, limits)
+        self.tables = OpenTables(backend, limits)
         self.even_or_odd = EvenOrOddDesk(backend)
         self.wikipedia = Wikipedia(settings.wikipedia_url, settings.contact or settings.public_url)
         self.requests = Throttle(limits.requests, "requests")
@@ -82,7 +82,7 @@ async def _guest(login: Visitor) -> Login:
 
 
 async def _table(site: TheSite, table: Annotated[str, Path(pattern=ID)]) -> LiveTable:
-    return await site.hall.find(table)
+    return await site.tables.find(table)
 
 
 async def _count_heavy(site: TheSite, connection: HTTPConnection) -> None:

@@ -1,1 +1,1 @@
-"""Tables that span several nodes. The host relays; no node trusts it."""
+"""Tables that span nodes: invites, the host's room and a joiner's link to it."""

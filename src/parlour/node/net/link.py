@@ -2,15 +2,17 @@
 
 import asyncio
 import threading
+from collections.abc import Callable
 from contextlib import suppress
+from typing import Self
 
 from websockets.asyncio.client import connect
 from websockets.exceptions import InvalidStatus, WebSocketException
 
 from parlour.errors import ParlourError, quoted
 from parlour.node.feed import Notice, Said
-from parlour.node.net.gathering import Gathering
 from parlour.node.net.invite import Invite
+from parlour.node.net.peers import Peers
 from parlour.node.net.wire import (
     MAX_CHAT,
     MAX_MESSAGE_BYTES,
@@ -19,9 +21,8 @@ from parlour.node.net.wire import (
     Wire,
     greeting_message,
 )
+from parlour.node.runner import TableRunner
 from parlour.node.setup import MAX_NAME, plain_text
-from parlour.node.table import Table
-from parlour.table.draws import SeatSecrets
 from parlour.table.fields import BadField, bytes_field, field, to_hex
 from parlour.table.messages import Message
 from parlour.table.terms import SeatTerms
@@ -30,12 +31,14 @@ _RETRY_SECONDS = 0.5
 _TRIES_BEFORE_A_TABLE = 6
 
 
-class Link(Gathering):
+class Link(Peers):
     """For a seat whose table exists. `Joiner` is a link that has yet to get its terms."""
 
-    def __init__(self, invite: Invite, name: str, seat: SeatTerms, seed: bytes) -> None:
+    def __init__(
+        self, invite: Invite, name: str, seat: SeatTerms, sign: Callable[[bytes], bytes]
+    ) -> None:
         super().__init__(invite)
-        self._name, self._seat, self._key = name, seat, SeatSecrets(seed).key
+        self._name, self._seat, self._sign_greeting = name, seat, sign
         self._wire: Wire | None = None
         self._is_through = False
         self._awaits_next_table = False
@@ -45,15 +48,16 @@ class Link(Gathering):
         )
 
     @classmethod
-    def for_table(cls, table: Table) -> "Link":
-        (index,) = table.setup.local
-        invite, seed = Invite.parse(table.setup.invite or ""), table.journal.seeds[index]
-        link = cls(invite, table.setup.names[index], table.terms.seats[index], seed)
-        link._adopt(table)
+    def for_table(cls, invite: Invite, runner: TableRunner) -> "Link":
+        (index,) = runner.setup.local
+        name, seat = runner.setup.names[index], runner.terms.seats[index]
+        link = cls(invite, name, seat, runner.sign_greeting)
+        link._adopt(runner)
         return link
 
-    def start(self) -> None:
+    def start(self) -> Self:
         self._thread.start()
+        return self
 
     def say(self, name: str, text: str) -> None:
         if not self._is_through:
@@ -72,17 +76,16 @@ class Link(Gathering):
                 self._greet(wire, message)
             case "refused":
                 self._refused(plain_text(field(message, "reason", str), 200), message.get("final"))
-            case _ if self.table is None:
+            case _ if self.runner is None:
                 return self._heard_in_lobby(wire, message)
             case "terms" if not self._is_through:
-                self._is_through = True
-                self._catch_up(wire, self.table)
-                self.table.tell(Notice("Connected to the host."))
+                self._get_through(wire, self.runner)
+                self.runner.tell(Notice("Connected to the host."))
             case "chat":
                 name = plain_text(field(message, "name", str), MAX_NAME)
-                self.table.tell(Said(name, plain_text(field(message, "text", str), MAX_CHAT)))
+                self.runner.tell(Said(name, plain_text(field(message, "text", str), MAX_CHAT)))
             case _:
-                return self.table.receive(message)
+                return self.runner.receive(message)
         return False
 
     def _heard_in_lobby(self, wire: Wire, message: Message) -> bool:
@@ -94,13 +97,13 @@ class Link(Gathering):
                 ParlourError("The host runs a Parlour that speaks another protocol.")
             )
         message = greeting_message(self.invite.code, bytes_field(challenge, "challenge", 32))
-        signature = to_hex(self._key.sign(message))
+        signature = to_hex(self._sign_greeting(message))
         wire.send(
             {"type": "hello", "name": self._name, **self._seat.to_json(), "signature": signature}
         )
 
     def _refused(self, reason: str, final: object) -> None:
-        if final and self.table is None:
+        if final and self.runner is None:
             self._give_up(ParlourError(f"The host refused: {quoted(reason, 200)}."))
 
     def _give_up(self, error: ParlourError) -> Unwelcome:
@@ -109,10 +112,14 @@ class Link(Gathering):
         self._notify()
         return Unwelcome(str(error))
 
-    def _adopt(self, table: Table) -> None:
-        self.game, self.seated = table.transcript.state(0).game, list(table.setup.names)
-        table.send = self._send
-        self.table = table
+    def _adopt(self, runner: TableRunner) -> None:
+        runner.send = self._send
+        super()._adopt(runner)
+
+    def _get_through(self, wire: Wire, runner: TableRunner) -> None:
+        # The host knows who else is cut off, and starts their clock itself.
+        self._is_through, runner.connected = True, range(len(runner.terms.seats))
+        runner.catch_up(wire.send)
 
     def _send(self, message: Message) -> None:
         if self._wire and self._is_through:
@@ -122,15 +129,10 @@ class Link(Gathering):
         failures = 0
         while not self._stop.is_set():
             failures = await self._connect_once(failures)
-            if (
-                self._is_through
-                and self.table
-                and not self.table.is_decided
-                and not self._stop.is_set()
-            ):
-                self.table.tell(Notice("The connection to the host is lost; trying again."))
+            if self._is_through and self.runner and not self._stop.is_set():
+                self.runner.lose_touch((), "The connection to the host is lost; trying again.")
             self._wire, self._is_through = None, False
-            if self.table is None and failures >= _TRIES_BEFORE_A_TABLE:
+            if self.runner is None and failures >= _TRIES_BEFORE_A_TABLE:
                 self._give_up(ParlourError(f"No such table is open at {self.invite.address}."))
             self._stop.wait(_RETRY_SECONDS)
 

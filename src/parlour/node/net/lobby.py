@@ -1,106 +1,93 @@
 """A room whose seats are still filling. Once they are full, it proposes the terms."""
 
 import time
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from parlour.errors import ParlourError
-from parlour.games.rules import Rules
 from parlour.node.ledger import Ledger
-from parlour.node.net.invite import Invite
+from parlour.node.net.booking import RETURN_SECONDS, Booking, Vacancy
 from parlour.node.net.room import Caller, Room
-from parlour.node.net.vetting import TABLE_LIFE
 from parlour.node.net.wire import Wire
 from parlour.node.node import Node
-from parlour.node.seating import DEFAULT_CLOCK, Seating
-from parlour.node.setup import Mode, Player, start_game
-from parlour.table.terms import NEVER, SeatTerms
+from parlour.node.seating import Seating
+from parlour.node.setup import Player
+from parlour.table.terms import NEVER, NO_CLOCK, SeatTerms
+from parlour.table.vetting import TABLE_LIFE
+from parlour.table.watch import dispute_gas
 
 
-class Vacancy(NamedTuple):
-    """A seat for someone who has the invite, or one kept for a player of the table before."""
-
-    name: str | None = None
-    account: bytes | None = None
-
-
-def shared_game(rules: type[Rules], options: dict[str, object], players: int) -> Rules:
-    """The opening position for a table whose seats may be on several nodes."""
-    # Seats are fixed for a table's life, so it must close for a leaver to be free.
-    closing = {"close_on_leave": True} if "close_on_leave" in rules.option_names() else {}
-    return start_game(rules, options | closing, players)
+class TableFull(ParlourError):
+    def __init__(self) -> None:
+        super().__init__("The table is full.")
 
 
 class Lobby(Room):
-    def __init__(
-        self,
-        node: Node,
-        ledger: Ledger,
-        invite: Invite,
-        game: Rules,
-        places: Sequence[Player | Vacancy],
-        mode: Mode = Mode.SIGNED,
-        clock: int = DEFAULT_CLOCK,
-        **details: Any,
-    ) -> None:
-        """`details` are further fields of the table's `Setup`."""
-        super().__init__(invite, None)
-        self.game, self._opening = game, game
-        self._store, self._mode, self._clock = node.store, mode, clock
+    def __init__(self, node: Node, ledger: Ledger, booking: Booking) -> None:
+        assert booking.game
+        super().__init__(booking.invite, None)
+        self.game = self._game = game = booking.game
+        self._node, self.booking = node, booking
+        self._return_by = time.monotonic() + max(RETURN_SECONDS, node.patience)
         # Asked now, so that greeting the last player need not wait for the chain.
-        self._venue = ledger.venue(type(game))
-        self._chain_lead = ledger.now() - time.time()
-        self._details: dict[str, Any] = details | {
-            "invite": str(invite),
-            "first_block": ledger.chain.latest().number,
-        }
-        self._seating = Seating(ledger)
-        self._vacancies = {i: place for i, place in enumerate(places) if isinstance(place, Vacancy)}
-        for index, place in enumerate(places):
+        self._venue, self._first_block = ledger.venue(type(game)), ledger.chain.latest().number
+        self._chain_lead = ledger.now() - time.monotonic()
+        self._seating, places = Seating(ledger), dict(enumerate(booking.places))
+        self._vacancies = {at: place for at, place in places.items() if isinstance(place, Vacancy)}
+        for index, place in places.items():
             if isinstance(place, Player):
                 self._seating.add_local(place, index)
         self._seating.add_dealers(game)
         self._changed()
 
-    def sit(self, player: Player) -> int:
+    def free_seat(self, claim: Vacancy | None = None) -> int:
+        for index, vacancy in self._vacancies.items():
+            is_free = not self.runner and index not in self._seating.occupants
+            if is_free and vacancy in (claim, Vacancy()):
+                return index
+        raise TableFull
+
+    def sit(self, seat: int, player: Player) -> None:
         """Give a free seat to a player on this node."""
         with self._lock:
-            index = self._free_seat(None)
-            self._seating.add_local(player, index)
+            self._seating.add_local(player, seat)
             self._changed()
-            return index
+
+    def give_up_on_absentees(self) -> list[int] | None:
+        """Once it is time, closes a table that goes on, and returns the seats that are taken.
+
+        One player who does not come back must not keep the rest from playing on.
+        """
+        with self._lock:
+            if self.runner or self.booking.chips is None or time.monotonic() < self._return_by:
+                return None
+            self._vacancies = {}
+            return [seat for seat, name in enumerate(self.seated) if name]
 
     def _admit(self, wire: Wire, caller: Caller, name: str, seat: SeatTerms) -> None:
-        if self.table:
+        if self.runner:
             return super()._admit(wire, caller, name, seat)
         known = (index for index, each in self._seating.occupants.items() if each.seat == seat)
         index = next(known, None)
         if index is None:
-            index = self._free_seat(Vacancy(name, seat.account))
+            index = self.free_seat(Vacancy(name, seat.account))
+            if budget := self._node.budget:
+                budget.require(
+                    budget.share_for(dispute_gas(self._game, budget.ledger.result_gas()))
+                )
             self._seating.add_remote(name, seat, index)
         self._connect(wire, caller, index)
         return self._changed()
 
-    def _free_seat(self, claim: Vacancy | None) -> int:
-        for index, vacancy in self._vacancies.items():
-            if (
-                not self.table
-                and index not in self._seating.occupants
-                and vacancy in (claim, Vacancy())
-            ):
-                return index
-        raise ParlourError("The table is full.")
-
     def _left(self, seat: int) -> None:
         with self._lock:
-            if self.table:
+            if self.runner:
                 super()._left(seat)
             else:
                 del self._seating.occupants[seat]
                 self._changed()
 
     def _changed(self) -> None:
-        game, occupants = self._opening, self._seating.occupants
+        game, occupants = self._game, self._seating.occupants
         self.seated = [
             occupants[i].player.name if i in occupants else None for i in range(game.players)
         ]
@@ -115,11 +102,18 @@ class Lobby(Room):
         self._notify()
 
     def _start(self) -> None:
-        is_shared = not all(occupant.seed for occupant in self._seating.occupants.values())
-        expiry = int(time.time() + self._chain_lead) + TABLE_LIFE if is_shared else NEVER
-        terms = self._seating.terms(self._opening, self._venue, self._clock, expiry)
-        table = self._seating.open(self._store, terms, self._mode, **self._details)
-        with table.lock:
-            self._adopt(table)
-            for wire in self._seated_wires():
-                self._send_table(wire, table)
+        booking, seating = self.booking, self._seating
+        # Anyone may claim a time-out, so a table with nobody to wait for has no clock.
+        clock, expiry = NO_CLOCK, NEVER
+        if len(seating.seeds) < self._game.seats:
+            clock, expiry = booking.clock, int(time.monotonic() + self._chain_lead) + TABLE_LIFE
+        terms = seating.terms(self._game, self._venue, clock, expiry)
+        details: dict[str, Any] = booking.details | {
+            "invite": str(self.invite),
+            "first_block": self._first_block,
+        }
+        runner = self._node.begin(seating, terms, booking.mode, **details)
+        # The terms go first: once the room has the runner, its steps go to every wire.
+        for wire in self._seated_wires():
+            self._send_table(wire, runner)
+        self._adopt(runner)

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 
 from parlour.errors import ParlourError
 from parlour.node.feed import Notice, Said
-from parlour.node.net.gathering import Gathering
 from parlour.node.net.invite import Invite
+from parlour.node.net.peers import Peers
 from parlour.node.net.wire import (
     HELLO_SECONDS,
     MAX_CHAT,
@@ -18,8 +18,8 @@ from parlour.node.net.wire import (
     Wire,
     greeting_message,
 )
+from parlour.node.runner import TableRunner
 from parlour.node.setup import plain_text
-from parlour.node.table import Table
 from parlour.table import fields
 from parlour.table.crypto import signer
 from parlour.table.messages import Message
@@ -33,15 +33,15 @@ class Caller:
     seat: int | None = None
 
 
-class Room(Gathering):
+class Room(Peers):
     """Serves one invite. `Lobby` is a room whose table is yet to be made."""
 
-    def __init__(self, invite: Invite, table: Table | None) -> None:
+    def __init__(self, invite: Invite, runner: TableRunner | None) -> None:
         super().__init__(invite)
         self._callers: dict[Wire, Caller] = {}
         self._lock = threading.RLock()
-        if table:
-            self._adopt(table)
+        if runner:
+            self._adopt(runner)
 
     async def serve(self, wire: Wire) -> None:
         caller = self._callers[wire] = Caller()
@@ -68,18 +68,18 @@ class Room(Gathering):
         if caller.seat is None:
             self._greet(wire, caller, message)
             return True
-        if self.table is None:
+        if self.runner is None:
             raise ParlourError("The game has not started.")
         if message["type"] != "chat":
-            return self.table.receive(message)
+            return self.runner.receive(message)
         if not caller.chat.take():
             raise ParlourError("Chat is limited to a line a second.")
-        self.say(self.table.setup.names[caller.seat], fields.field(message, "text", str))
+        self.say(self.runner.setup.names[caller.seat], fields.field(message, "text", str))
         return True
 
     def say(self, name: str, text: str) -> None:
-        if self.table and (text := plain_text(text, MAX_CHAT)):
-            self.table.tell(Said(name, text))
+        if self.runner and (text := plain_text(text, MAX_CHAT)):
+            self.runner.tell(Said(name, text))
             self._broadcast({"type": "chat", "name": name, "text": text})
 
     def close(self) -> None:
@@ -99,11 +99,11 @@ class Room(Gathering):
 
     def _admit(self, wire: Wire, caller: Caller, name: str, seat: SeatTerms) -> None:
         """Let a seat of the table back in."""
-        if self.table is None or seat not in self.table.terms.seats:
+        if self.runner is None or seat not in self.runner.terms.seats:
             raise ParlourError("The table is full.")
-        self._connect(wire, caller, self.table.terms.seats.index(seat))
-        self._send_table(wire, self.table)
-        self.table.tell(Notice(f"{self.table.setup.names[caller.seat or 0]} is connected."))
+        self._connect(wire, caller, self.runner.terms.seats.index(seat))
+        self._send_table(wire, self.runner)
+        self.runner.tell(Notice(f"{self.runner.setup.names[caller.seat or 0]} is connected."))
 
     def _connect(self, wire: Wire, caller: Caller, index: int) -> None:
         for other_wire, other in list(self._callers.items()):
@@ -113,19 +113,23 @@ class Room(Gathering):
         caller.seat = index
 
     def _left(self, seat: int) -> None:
-        if self.table and not self.table.is_decided:
-            self.table.tell(Notice(f"{self.table.setup.names[seat]} has lost the connection."))
+        if self.runner:
+            notice = f"{self.runner.setup.names[seat]} has lost the connection."
+            self.runner.lose_touch(self._connected(), notice)
 
-    def _adopt(self, table: Table) -> None:
-        self.game, self.seated = table.transcript.state(0).game, list(table.setup.names)
-        if table.setup.is_shared:
-            table.send = self._broadcast
-        self.table = table
+    def _adopt(self, runner: TableRunner) -> None:
+        if runner.setup.is_shared:
+            runner.send = self._broadcast
+        super()._adopt(runner)
 
-    def _send_table(self, wire: Wire, table: Table) -> None:
-        names, hints = table.setup.names, table.setup.hints
-        wire.send({"type": "terms", "terms": table.terms.to_json(), "names": names, "hints": hints})
-        self._catch_up(wire, table)
+    def _send_table(self, wire: Wire, runner: TableRunner) -> None:
+        terms, names, hints = runner.terms.to_json(), runner.setup.names, runner.setup.hints
+        wire.send({"type": "terms", "terms": terms, "names": names, "hints": hints})
+        runner.catch_up(wire.send)
+        runner.connected = self._connected()
+
+    def _connected(self) -> set[int]:
+        return {each.seat for each in list(self._callers.values()) if each.seat is not None}
 
     def _seated_wires(self) -> list[Wire]:
         return [wire for wire, caller in list(self._callers.items()) if caller.seat is not None]

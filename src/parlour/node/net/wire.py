@@ -18,8 +18,6 @@ MAX_MESSAGE_BYTES = 16_384
 MAX_CHAT = 200
 MAX_UNSENT = 2_000
 HELLO_SECONDS = 10
-RESENT_STEPS = 3
-"""Nodes move in lockstep, so after a lost connection neither can lack more steps than this."""
 
 
 class Unwelcome(ParlourError):

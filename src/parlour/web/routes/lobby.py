@@ -12,12 +12,12 @@ from parlour.errors import ParlourError, listed
 from parlour.games import find_game
 from parlour.games.options import MAX_PLAYERS
 from parlour.games.rules import Rules
+from parlour.node.net.booking import shared_game
 from parlour.node.net.invite import Invite
-from parlour.node.net.lobby import shared_game
-from parlour.node.net.vetting import MAX_CLOCK
 from parlour.node.seating import DEFAULT_CLOCK
 from parlour.node.setup import start_game
 from parlour.store.logins import Login
+from parlour.table.vetting import MAX_CLOCK
 from parlour.web.errors import Code, Refused
 from parlour.web.gate import site_origin
 from parlour.web.routes.bodies import Body, Name, Options
@@ -56,9 +56,10 @@ class Invitation(Body):
 @router.get("/tables")
 async def list_open_tables(site: TheSite, login: Visitor) -> list[Summary]:
     """The visitor's own, then up to 50 others that are in play; the latest first."""
-    viewer, tables = login and login.id, list(reversed(site.hall.open.values()))
+    viewer, everything = login and login.id, reversed(site.tables.open.values())
+    tables = [t for t in everything if not (t.has_ended or (t.runner and t.runner.failure))]
     own = [live for live in tables if live.has_place(viewer)]
-    others = [live for live in tables if live.table and not live.has_place(viewer)]
+    others = [live for live in tables if live.runner and not live.has_place(viewer)]
     return [summary(live, viewer) for live in own + others[:_LISTED]]
 
 
@@ -80,7 +81,7 @@ async def open_a_table(site: TheSite, request: Request, login: Guest, body: NewT
         options=game.options,
         **body.model_dump(include={"mode", "hints", "clock"}),
     )
-    return snapshot(await site.hall.add(plan), login.id)
+    return snapshot(await site.tables.add(plan), login.id)
 
 
 @router.delete("/tables/{table}", status_code=204)
@@ -92,19 +93,19 @@ async def close_a_waiting_table(login: Guest, live: TheTable) -> None:
 
 @router.post("/tables/{table}/rematch", dependencies=HEAVY)
 async def ask_for_or_accept_a_rematch(site: TheSite, login: Guest, live: TheTable) -> Snapshot:
-    return snapshot(await site.hall.rematch(live, login), login.id)
+    return snapshot(await site.tables.rematch(live, login), login.id)
 
 
 @router.get("/invites/{code}")
 async def look_at_an_invite(site: TheSite, login: Visitor, code: InviteCode) -> Snapshot:
     """`code` is the last part of an invite link."""
-    return snapshot(await site.hall.find_by_code(code), login and login.id)
+    return snapshot(await site.tables.find_by_code(code), login and login.id)
 
 
 @router.post("/invites/{code}/seat")
 async def take_a_seat(site: TheSite, login: Guest, code: InviteCode) -> Snapshot:
     """A login that already has a seat keeps it."""
-    live = await site.hall.find_by_code(code)
+    live = await site.tables.find_by_code(code)
     live.sit(login)
     return snapshot(live, login.id)
 
@@ -123,7 +124,7 @@ async def join_another_nodes_table(site: TheSite, login: Guest, body: Invitation
         raise Refused(Code.NOT_ALLOWED, str(error)) from None
     place = Place(name=login.name, login=login.id, is_taken=True)
     plan = Plan(creator=login.id, invite=str(invite), places=[place], is_joined=True)
-    return snapshot(await site.hall.add(plan), login.id)
+    return snapshot(await site.tables.add(plan), login.id)
 
 
 def _place(site: Site, login: Login, rules: type[Rules], seat: NewSeat) -> Place:

@@ -8,7 +8,6 @@ from pydantic import BaseModel, Field
 
 from parlour.bots.hints import Hint
 from parlour.games.blackjack import BlackjackView
-from parlour.node.hints import hint_for
 from parlour.node.net.wire import MAX_CHAT
 from parlour.web.errors import Code, Refused
 from parlour.web.routes.bodies import Body, Move, SeatNumber
@@ -20,7 +19,7 @@ router = APIRouter(prefix="/tables/{table}", tags=["play"])
 _PAGE = 50
 
 
-class Resignation(Body):
+class OwnSeat(Body):
     seat: SeatNumber
 
 
@@ -50,7 +49,7 @@ async def look_at_a_table(login: Visitor, live: TheTable) -> Snapshot:
 @router.get("/events")
 async def read_events(live: TheTable, start: Annotated[int, Query(ge=0)] = 0) -> Events:
     """A page of what has happened. After a restart only the moves remain, so start again at 0."""
-    page = live.started().feed[start : start + _PAGE] if live.table else []
+    page = live.started().events(start, start + _PAGE) if live.runner else []
     return Events(events=[each for event in page for each in told(event)], next=start + len(page))
 
 
@@ -61,11 +60,14 @@ async def move(login: Guest, live: TheTable, body: Move) -> Moved:
 
 
 @router.post("/resignation", status_code=204)
-async def resign(login: Guest, live: TheTable, body: Resignation) -> None:
-    table = live.table_of(login.id, body.seat)
-    if table.is_decided:
-        raise Refused(Code.NOT_NOW, "The game is over.")
-    table.resign(body.seat)
+async def resign(login: Guest, live: TheTable, body: OwnSeat) -> None:
+    live.runner_for(login.id, body.seat).resign(body.seat)
+
+
+@router.post("/clock", status_code=204)
+async def start_the_clock(login: Guest, live: TheTable, body: OwnSeat) -> None:
+    """Takes the game to the referee, where another node's seat must then move in time."""
+    live.runner_for(login.id, body.seat).start_clock(body.seat)
 
 
 @router.post("/chat", status_code=204)
@@ -76,13 +78,13 @@ async def chat(site: TheSite, login: Guest, live: TheTable, body: Chat) -> None:
 
 @router.get("/hint", dependencies=HEAVY)
 async def get_a_hint(login: Guest, live: TheTable, seat: Annotated[SeatNumber, Query()]) -> Hint:
-    return await asyncio.to_thread(hint_for, live.table_of(login.id, seat), seat)
+    return await asyncio.to_thread(live.runner_for(login.id, seat).snapshot().hint, seat)
 
 
 @router.get("/hole-card")
 async def turn_over_the_hole_card(live: TheTable) -> HoleCard:
     """The dealer's second card in the latest round dealt. Until the dealer's turn it is undrawn."""
-    view = live.started().view()
+    view = live.started().snapshot().view()
     if not isinstance(view, BlackjackView):
         raise Refused(Code.NOT_FOUND, "Only blackjack has a hole card.")
     if view.dealer.cards or not view.rounds_paid:

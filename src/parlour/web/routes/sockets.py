@@ -55,7 +55,7 @@ async def follow_a_table(site: TheSite, socket: WebSocket, table: str) -> None:
             login = (await site.login_of(hello.key)).id if hello.key else None
             if not re.fullmatch(ID, table):
                 raise Refused(Code.NOT_FOUND, "There is no such table.")
-            await _follow(site, socket, await site.hall.find(table), login)
+            await _follow(site, socket, await site.tables.find(table), login)
         except ParlourError as error:
             await socket.send_text(SocketProblem.of(error).model_dump_json())
         await socket.close()
@@ -66,7 +66,7 @@ async def seat_another_node(site: TheSite, socket: WebSocket, code: str) -> None
     try:
         if site.backend.ledger.chain.is_embedded or not re.fullmatch("[0-9a-f]{32}", code):
             raise Refused(Code.NOT_FOUND, "No table here is open to other nodes.")
-        room = (await site.hall.find_by_code(code)).gathering
+        room = (await site.tables.find_by_code(code)).peers
     except ParlourError as error:
         return await socket.send_denial_response(Problem.of(error).response())
     assert isinstance(room, Room)

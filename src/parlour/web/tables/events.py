@@ -1,7 +1,6 @@
 """A table's feed as the API tells it. Every view here is an onlooker's."""
 
 from collections.abc import Iterator
-from copy import deepcopy
 from dataclasses import is_dataclass
 from typing import Annotated, Any, Literal
 
@@ -64,7 +63,7 @@ def played(event: feed.Played) -> Iterator[Played]:
     *earlier, last = event.words
     step = event.step.state.n
     if earlier:
-        game = deepcopy(event.step.before.game)
+        game = event.step.before.game.copy()
         for words in earlier:
             game.play(game.parse(words))
             yield Played(step=step, seat=None, words=words, view=json_view(game.view()))

@@ -7,24 +7,29 @@ SQLite has one writer anyway, and handing each move to a thread costs more than 
 import asyncio
 import weakref
 from collections.abc import Callable
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
+from random import SystemRandom
+from typing import Any
 
-from parlour.files import StorageError
+from parlour.bots import make_bot
+from parlour.errors import ParlourError
 from parlour.node import feed
-from parlour.node.net.gathering import Gathering
+from parlour.node.autoplay import Manners
+from parlour.node.net.lobby import Lobby, TableFull
+from parlour.node.net.peers import Peers
+from parlour.node.runner import TableRunner
 from parlour.node.setup import Player
-from parlour.node.table import Table
+from parlour.node.snapshot import TableSnapshot
 from parlour.store.logins import Login
 from parlour.store.table_plans import TablePlans
 from parlour.web.errors import Code, Refused
 from parlour.web.settings import Limits
 from parlour.web.tables.events import Event, told
-from parlour.web.tables.gatherings import GuestLobby
-from parlour.web.tables.moves import play_once
+from parlour.web.tables.move_queue import MoveQueue
 from parlour.web.tables.plan import Place, Plan
-from parlour.web.tables.scribe import Scribe
-from parlour.web.tables.snapshot import snapshot
+from parlour.web.tables.snapshot import snapshots
 
 _MAX_UNSENT = 1000
 _RECALLED = 40
@@ -43,22 +48,41 @@ class Watcher:
 
 class LiveTable:
     def __init__(
-        self, plan: Plan, gathering: Gathering, plans: TablePlans, scribe: Scribe, limits: Limits
+        self, plan: Plan, peers: Peers, plans: TablePlans, moves: MoveQueue, limits: Limits
     ) -> None:
-        self.scribe = scribe
-        self.plan, self.gathering, self.limits, self._plans = plan, gathering, limits, plans
-        self.table: Table | None = None
+        self.plan, self.limits, self._plans, self._moves = plan, limits, plans, moves
+        self.runner: TableRunner | None = None
         self.why_closed: str | None = None
+        self.has_ended = False
         self.watchers: set[Watcher] = set()
-        self.wakers: list[asyncio.Event] = []
-        """Each is set after every change."""
         self.making_next = asyncio.Lock()
         self._loop = asyncio.get_running_loop()
+        self._milestone = asyncio.Event()
         self._is_stale = False
-        self._told = self._chat_lines = 0
-        gathering.listeners.append(_listener_for(self))
-        self._adopt_table()
-        self._told = len(self.table.feed) if self.table else 0
+        self._chat_lines = 0
+        self.meet(peers)
+        self._told = self.runner.snapshot().told if self.runner else 0
+
+    def meet(self, peers: Peers) -> None:
+        self.peers = peers
+        peers.listeners.append(_weakly(self.changed))
+        self._adopt_runner()
+
+    def start(self) -> None:
+        """Let the runner guard the table, play its bots and keep its time."""
+        runner, limit = (
+            self.started(),
+            self.plan.clock if self.is_timed else self.limits.idle_seconds,
+        )
+        bot_for = partial(make_bot, runner.terms.game, rng=SystemRandom())
+        runner.start(Manners(bot_for, move_limit=limit, is_attended=_weakly(self._is_attended)))
+
+    async def milestone(self, seconds: float | None = None) -> None:
+        """Until anything happens but a move: the table starts, closes, ends, or fails."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await self._milestone.wait()
+        self._milestone.clear()
 
     @property
     def is_timed(self) -> bool:
@@ -71,7 +95,7 @@ class LiveTable:
     def place_at(self, seat: int) -> Place | None:
         if not self.plan.is_joined:
             return self.plan.places[seat]
-        return self.plan.places[0] if self.table and seat in self.table.setup.local else None
+        return self.plan.places[0] if self.runner and seat in self.runner.setup.local else None
 
     def has_place(self, login: str | None) -> bool:
         return login is not None and any(place.login == login for place in self.plan.places)
@@ -80,18 +104,17 @@ class LiveTable:
         if not self.has_place(login):
             return []
         if self.plan.is_joined:
-            return self.table.setup.local if self.table else []
+            return self.runner.setup.local if self.runner else []
         return [seat for seat, place in enumerate(self.plan.places) if place.login == login]
 
-    def started(self) -> Table:
-        if self.table is None:
+    def started(self) -> TableRunner:
+        if self.runner is None:
             raise Refused(Code.NOT_NOW, "The game has not started.")
-        if self.table.failure:
-            # Its memory may be ahead of its journal, and so must not be shown.
-            raise self.table.failure
-        return self.table
+        if self.runner.failure:
+            raise self.runner.failure
+        return self.runner
 
-    def table_of(self, login: str | None, seat: int) -> Table:
+    def runner_for(self, login: str | None, seat: int) -> TableRunner:
         """The table, for somebody who may act for `seat`."""
         if seat not in self.seats_of(login):
             raise Refused(Code.NOT_YOUR_SEAT, "That is not your seat.")
@@ -99,11 +122,11 @@ class LiveTable:
 
     def sit(self, login: Login) -> None:
         """Take the seats that were kept for this login, or else a free one."""
-        lobby, places = self.gathering, self.plan.places
-        if not isinstance(lobby, GuestLobby) or lobby.table or self.why_closed:
+        lobby, places = self.peers, self.plan.places
+        if not isinstance(lobby, Lobby) or lobby.runner or self.why_closed:
             if self.has_place(login.id):
                 return
-            raise Refused(Code.TABLE_FULL, "The table is full.")
+            raise TableFull
         seats = self.seats_of(login.id) or [lobby.free_seat()]
         taken = {
             seat: Place(name=places[seat].name or login.name, login=login.id, is_taken=True)
@@ -112,16 +135,14 @@ class LiveTable:
         }
         self.amend(places=[taken.get(seat, place) for seat, place in enumerate(places)])
         for seat, place in taken.items():
-            lobby.sit_at(seat, Player(place.name or ""))
+            lobby.sit(seat, Player(place.name or ""))
         self.publish()
 
     async def move(self, login: str | None, seat: int, words: str, step: int) -> bool:
-        table = self.table_of(login, seat)
-        if table.transcript.head.n >= self.limits.steps and words.strip().lower() != "leave":
-            raise Refused(
-                Code.TOO_MANY, f"A table takes {self.limits.steps:,} steps; leave or resign."
-            )
-        return await self.scribe.make(table, lambda: play_once(table, seat, words, step))
+        runner, most = self.runner_for(login, seat), self.limits.steps
+        if step >= most and words.strip().lower() != runner.terms.game.LEAVE:
+            raise Refused(Code.TOO_MANY, f"A table takes {most:,} steps; leave or resign.")
+        return await self._moves.play(runner, seat, words, step)
 
     def say(self, login: Login, text: str) -> None:
         self.started()
@@ -131,11 +152,11 @@ class LiveTable:
         if self._chat_lines >= self.limits.chat_lines:
             raise Refused(Code.TOO_MANY, f"A table takes {self.limits.chat_lines:,} lines of chat.")
         self._chat_lines += 1
-        self.gathering.say(login.name, text)
+        self.peers.say(login.name, text)
 
     def close(self, why: str) -> None:
         """Give up a table that has not started."""
-        if self.gathering.table:
+        if self.peers.runner:
             raise Refused(Code.NOT_NOW, "The game has started; resign instead.")
         self.amend(is_open=False)
         self.why_closed = why
@@ -153,7 +174,7 @@ class LiveTable:
         onlookers = sum(not self.has_place(watcher.login) for watcher in self.watchers)
         if not self.has_place(login) and onlookers >= self.limits.spectators:
             raise Refused(Code.TOO_MANY, f"A table has room for {onlookers} spectators.")
-        past = self.started().feed[: self._told] if self.table else []
+        past = self.started().events(0, self._told) if self.runner else []
         self.watchers.add(watcher := Watcher(login))
         chat = [event for event in past[:-_RECALLED] if isinstance(event, feed.Said)]
         recalled = chat[-_RECALLED:] + past[-_RECALLED:]
@@ -169,45 +190,45 @@ class LiveTable:
 
     def publish(self) -> None:
         self._is_stale = False
-        for waker in self.wakers:
-            waker.set()
+        was_playing = self.runner and not self.has_ended
+        self._adopt_runner()
         try:
-            self._adopt_table()
-            with self.table.lock if self.table else nullcontext():
-                self._tell_watchers()
-        except StorageError:
-            self.hang_up()
+            now = self.runner.snapshot() if self.runner else None
+        except ParlourError:
+            self._milestone.set()
+            return self.hang_up()
+        self.has_ended = bool(now and now.outcome)
+        if self.has_ended or not was_playing:
+            self._milestone.set()
+        return self._tell_watchers(now)
 
     def hang_up(self) -> None:
         for watcher in self.watchers:
             watcher.unsent.put_nowait(None)
 
-    def _adopt_table(self) -> None:
-        if self.table is None and (table := self.gathering.table):
-            table.listeners.append(_listener_for(self))
-            self.table = table
+    def _is_attended(self) -> bool:
+        return any(self.has_place(watcher.login) for watcher in list(self.watchers))
 
-    def _tell_watchers(self) -> None:
-        news = self.table.feed[self._told :] if self.table else []
+    def _adopt_runner(self) -> None:
+        if self.runner is None and (runner := self.peers.runner):
+            runner.listeners.append(_weakly(self.changed))
+            self.runner = runner
+
+    def _tell_watchers(self, now: TableSnapshot | None) -> None:
+        news = self.runner.events(self._told, now.told) if self.runner and now else []
         self._told += len(news)
         if not self.watchers:
             return
         texts = [each.model_dump_json() for event in news for each in told(event)]
-        snapshots: dict[str | None, str] = {}
-        for watcher in self.watchers:
-            viewer = watcher.login if self.has_place(watcher.login) else None
-            if viewer not in snapshots:
-                snapshots[viewer] = snapshot(self, viewer).model_dump_json()
-            for text in (*texts, snapshots[viewer]):
+        viewers = {w: w.login if self.has_place(w.login) else None for w in self.watchers}
+        shown = snapshots(self, now, set(viewers.values()))
+        as_text = {viewer: each.model_dump_json() for viewer, each in shown.items()}
+        for watcher, viewer in viewers.items():
+            for text in (*texts, as_text[viewer]):
                 watcher.send(text)
 
 
-def _listener_for(live: LiveTable) -> Callable[[], None]:
-    """By a weak reference: a cycle would keep a finished table in memory until the next thaw."""
-    reference = weakref.ref(live)
-
-    def listener() -> None:
-        if alive := reference():
-            alive.changed()
-
-    return listener
+def _weakly(method: Callable[[], object]) -> Callable[[], Any]:
+    """A cycle would keep a finished table in memory until the next full collection."""
+    reference = weakref.WeakMethod(method)
+    return lambda: (alive := reference()) and alive()

@@ -7,12 +7,11 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field
 
 from parlour.games import find_game
-from parlour.games.rules import Rules
+from parlour.node.net.booking import Booking, Vacancy
 from parlour.node.net.invite import Invite
-from parlour.node.net.lobby import Vacancy
-from parlour.node.net.sequel import Sequel
-from parlour.node.setup import Player
+from parlour.node.setup import Mode, Player
 from parlour.table.fields import from_hex, to_hex
+from parlour.table.vetting import MIN_CLOCK
 
 
 class Place(BaseModel):
@@ -55,25 +54,36 @@ class Plan(BaseModel):
     def parsed_invite(self) -> Invite:
         return Invite.parse(self.invite)
 
-    def opening(self) -> Rules:
-        return find_game(self.game or "").start(self.options)
+    def booking(self) -> Booking:
+        invite, is_host = self.parsed_invite, not self.is_joined
+        details = {"notes": {"web": True, "table": self.id}, "hints": self.hints}
+        return Booking(
+            invite,
+            [place.for_lobby() for place in self.places],
+            find_game(self.game or "").start(self.options) if is_host else None,
+            Mode(self.mode),
+            max(self.clock, MIN_CLOCK),
+            self.follows,
+            self.chips,
+            details | {"listen": invite.address if is_host else None},
+        )
 
-    def following(self, sequel: Sequel, creator: str) -> "Plan":
+    def following(self, booking: Booking, names: list[str], creator: str) -> "Plan":
         """The next table. People take their seats for a rematch; to play on, they keep them."""
-        places = self.places if self.is_joined else [self._kept(sequel, s) for s in sequel.seats]
+
+        def kept(place: Player | Vacancy) -> Place:
+            if isinstance(place, Vacancy):
+                return Place(name=place.name, account=to_hex(place.account or b""))
+            is_taken = bool(place.bot) or booking.chips is not None
+            before = self.places[names.index(place.name)]
+            return before.model_copy(update={"name": place.name, "is_taken": is_taken})
+
         return Plan(
             **self.model_dump(include={"is_joined", "game", "mode", "hints", "clock"}),
             creator=creator,
-            invite=str(self.parsed_invite.following(sequel.before.terms.id)),
-            places=places,
-            options=sequel.game.options,
+            invite=str(booking.invite),
+            places=self.places if self.is_joined else list(map(kept, booking.places)),
+            options=booking.game.options if booking.game else {},
             follows=True,
-            chips=sequel.chips,
+            chips=booking.chips,
         )
-
-    def _kept(self, sequel: Sequel, seat: int) -> Place:
-        setup, place = sequel.before.setup, self.places[seat]
-        if seat not in setup.local:
-            return Place(name=setup.names[seat], account=to_hex(setup.terms.seats[seat].account))
-        is_taken = bool(place.bot) or sequel.carries_chips
-        return place.model_copy(update={"name": setup.names[seat], "is_taken": is_taken})

@@ -1,15 +1,16 @@
 """A table as one visitor may see it now."""
 
 import time
+from collections.abc import Collection
 from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import BaseModel
 
-from parlour.node.hints import allows_hints
-from parlour.node.table import Table
+from parlour.errors import Refusal
+from parlour.games.rules import Need, Rules
+from parlour.node.snapshot import TableSnapshot
 from parlour.table.fields import to_hex
 from parlour.web.tables.events import JsonView, json_view
-from parlour.web.tables.moves import game_to_decide, refusals
 
 if TYPE_CHECKING:
     from parlour.web.tables.live_table import LiveTable
@@ -39,6 +40,8 @@ class Clock(BaseModel):
     elapsed: float
     left: float | None
     """Seconds until the seat forfeits; null if no clock is running."""
+    can_start: bool = False
+    """Whether a guest may have the referee start one, on a seat of another node."""
 
 
 class Ending(BaseModel):
@@ -70,7 +73,7 @@ class Snapshot(Summary):
     """Whether another node hosts the table."""
     can_close: bool
     carries_chips: bool
-    """Whether play goes on here from a blackjack table that somebody left."""
+    """Whether play goes on here from a table that somebody left."""
     invite: str | None
     """Shown only to those who sit at a waiting table."""
     step: int = 0
@@ -86,69 +89,70 @@ class Snapshot(Summary):
 
 
 def summary(live: "LiveTable", login: str | None) -> Summary:
-    game = live.gathering.game
-    name = game.name if game else None
-    return Summary(id=live.plan.id, game=name, status=_status(live), seats=_seats(live, login))
+    return _summary(live, live.runner.snapshot() if live.runner else None, login)
 
 
 def snapshot(live: "LiveTable", login: str | None) -> Snapshot:
-    plan, table, game = live.plan, live.table, live.gathering.game
-    is_inviting = table is None and not plan.is_joined and live.has_place(login)
-    shown = Snapshot(
-        **vars(summary(live, login)),
-        options=game.options if game else {},
-        mode=plan.mode,
-        hints=allows_hints(table) if table else plan.hints,
-        is_joined=plan.is_joined,
-        can_close=table is None and login == plan.creator,
-        carries_chips=plan.chips is not None,
-        invite="http" + plan.invite.removeprefix("ws") if is_inviting else None,
-        next=plan.next,
-        why_closed=live.why_closed,
-    )
-    if table is None:
-        return shown
-    with table.lock:
-        live.started()
-        shown.step, shown.view = table.transcript.head.n, json_view(table.view())
-        shown.hands = [_hand(table, seat) for seat in live.seats_of(login)]
-        shown.clock, shown.ending = _clock(live, table), ending(table)
-    return shown
+    return snapshots(live, live.runner.snapshot() if live.runner else None, [login])[login]
 
 
-def ending(table: Table) -> Ending | None:
-    history, game = table.history, table.transcript.head.game
-    if history.outcome is None:
+def snapshots(
+    live: "LiveTable", now: TableSnapshot | None, logins: Collection[str | None]
+) -> dict[str | None, Snapshot]:
+    """By login. What all of them see is worked out once."""
+    plan, game = live.plan, live.peers.game
+    shared: dict[str, Any] = {
+        "options": game.options if game else {},
+        "mode": plan.mode,
+        "hints": now.allows_hints if now else plan.hints,
+        "is_joined": plan.is_joined,
+        "carries_chips": plan.chips is not None,
+        "next": plan.next,
+        "why_closed": live.why_closed,
+    }
+    if now and live.runner:
+        shared |= {"step": now.head.n, "view": json_view(now.view()), "clock": _clock(live, now)}
+        shared["ending"] = ending(live.runner.id, now)
+    invite = None if now or plan.is_joined else "http" + plan.invite.removeprefix("ws")
+    return {
+        login: Snapshot(
+            **vars(_summary(live, now, login)),
+            **shared,
+            can_close=now is None and login == plan.creator,
+            invite=invite if invite and live.has_place(login) else None,
+            hands=[_hand(now, seat) for seat in live.seats_of(login)] if now else [],
+        )
+        for login in logins
+    }
+
+
+def ending(record: str, now: TableSnapshot) -> Ending | None:
+    if now.outcome is None:
         return None
-    forfeit = history.outcome.forfeit
+    forfeit = now.outcome.forfeit
     return Ending(
-        how=history.outcome.status.name.lower().replace("_", " "),
+        how=now.outcome.status.name.lower().replace("_", " "),
         by=forfeit.by if forfeit else None,
-        winners=history.winners,
-        transaction=to_hex(history.recorded_by) if history.recorded_by else None,
-        record=table.journal.id,
-        revealed=[json_view(game.view(seat, secret)) for seat, secret in _opened(table).items()],
+        winners=list(now.winners),
+        transaction=to_hex(now.recorded_by) if now.recorded_by else None,
+        record=record,
+        revealed=[json_view(now.game.view(*opened)) for opened in now.revealed.items()],
     )
 
 
-def _opened(table: Table) -> dict[int, bytes]:
-    """A cheat's secret may be bytes that no view can show."""
-    secrets, seals = table.transcript.secrets(), table.transcript.head.seals
-    return {seat: secrets[sealed] for seat, sealed in enumerate(seals) if sealed in secrets}
-
-
-def _status(live: "LiveTable") -> Status:
-    if live.table is None:
-        return "closed" if live.why_closed else "waiting"
-    if live.table.outcome:
-        return "finished"
-    return "recording" if live.table.is_decided else "playing"
+def _summary(live: "LiveTable", now: TableSnapshot | None, login: str | None) -> Summary:
+    game = live.peers.game
+    status: Status = "closed" if live.why_closed else "waiting"
+    if now:
+        status = "finished" if now.outcome else "recording" if now.is_decided else "playing"
+    name = game.name if game else None
+    return Summary(id=live.plan.id, game=name, status=status, seats=_seats(live, login))
 
 
 def _seats(live: "LiveTable", login: str | None) -> list[Seat]:
-    game, yours = live.gathering.game, live.seats_of(login)
+    game, yours = live.peers.game, live.seats_of(login)
     seats = []
-    for index, name in enumerate(live.gathering.seated[: game.players if game else 0]):
+    for index, name in enumerate(live.peers.seated[: game.players if game else 0]):
         place = live.place_at(index)
         if name is None:
             kept_for = place.name if place else None
@@ -161,19 +165,32 @@ def _seats(live: "LiveTable", login: str | None) -> list[Seat]:
     return seats
 
 
-def _hand(table: Table, seat: int) -> Hand:
-    if game := game_to_decide(table, seat):
-        view = json_view(game.view(seat, table.journal.hidden.get(seat)))
-        return Hand(seat=seat, view=view, can_move=True, refusals=refusals(game))
-    return Hand(seat=seat, view=json_view(table.view(seat)), can_move=False, refusals={})
+def _hand(now: TableSnapshot, seat: int) -> Hand:
+    game, view = now.choosing.get(seat), json_view(now.view(seat))
+    return Hand(seat=seat, view=view, can_move=bool(game), refusals=_refusals(game) if game else {})
 
 
-def _clock(live: "LiveTable", table: Table) -> Clock | None:
-    if table.is_decided:
+def _refusals(game: Rules) -> dict[str, str]:
+    """Why each one-word move that is not open now is not, in the rules' own words."""
+    reasons, legal, trial = {}, game.legal(), None
+    for index, verb in enumerate(game.VERBS):
+        if game.need is verb.need is Need.MOVE and not verb.size and verb.word not in legal:
+            trial = trial or game.copy()
+            try:
+                trial.play(bytes([index]))
+            except Refusal as refusal:
+                reasons[verb.word] = str(refusal)
+    return reasons
+
+
+def _clock(live: "LiveTable", now: TableSnapshot) -> Clock | None:
+    if now.is_decided:
         return None
-    elapsed = time.monotonic() - table.last_progress
-    limits = [table.deadline - time.time()] if table.deadline else []
-    if live.is_timed and table.deciding is not None:
+    elapsed = time.monotonic() - now.waiting_since
+    limits = [now.deadline - time.monotonic()] if now.deadline else []
+    if live.is_timed and now.deciding is not None:
         limits.append(live.plan.clock - elapsed)
     left = round(max(0, min(limits)), 1) if limits else None
-    return Clock(seat=table.transcript.head.due_seat, elapsed=round(elapsed, 1), left=left)
+    return Clock(
+        seat=now.head.due_seat, elapsed=round(elapsed, 1), left=left, can_start=now.may_start_clock
+    )

@@ -1,45 +1,46 @@
 """What a journal's entries add up to. Reading one needs no secret."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from parlour.chain.types import Receipt
 from parlour.games.rules import Need
-from parlour.node.setup import Mode, Setup
 from parlour.table import messages
 from parlour.table.fields import bytes_field, to_hex
 from parlour.table.messages import Message
 from parlour.table.outcome import Outcome, Status
 from parlour.table.signed_record import signed_record
+from parlour.table.terms import Terms
 from parlour.table.transcript import Resignation, Transcript
 
 
 class History:
-    def __init__(self, setup: Setup, entries: Iterable[Message]) -> None:
-        self.setup = setup
-        self.transcript = Transcript(setup.terms)
-        self.on_chain = setup.mode is Mode.CHAIN
-        self.receipts: list[Receipt] = []
-        """Of the transactions that this node sent."""
+    def __init__(self, terms: Terms, names: Sequence[str], entries: Iterable[Message]) -> None:
+        self.names = names
+        self.transcript = self._signed = Transcript(terms)
+        self.on_chain = False
         self.outcome: Outcome | None = None
         self.recorded_by: bytes | None = None
         """The transaction that recorded the outcome."""
+        self.transcript.checks_signatures = False
         for entry in entries:
             self.add(entry)
+        self.transcript.checks_signatures = self._signed.checks_signatures = True
 
     def add(self, entry: Message) -> None:
         match entry["type"]:
             case "on_chain":
                 self.on_chain = True
             case "cut":
-                self.transcript = self.transcript.cut(entry["n"])
-            case "receipt":
-                transaction = bytes_field(entry, "transaction")
-                self.receipts.append(Receipt(transaction, entry["block"], entry["gas"]))
+                self.transcript = self._signed.cut(entry["n"])
             case "outcome":
                 status, winners = Status(entry["status"]), tuple(entry["winners"])
                 self.outcome = Outcome(status, winners, entry["forfeiter"])
                 self.recorded_by = entry["transaction"] and bytes_field(entry, "transaction")
+            case "undone":
+                # Back to what was signed here, so that no seat signs on a rival branch as well.
+                self.transcript, self.outcome, self.recorded_by = self._signed, None, None
+            case "receipt":
+                pass
             case _:
                 messages.apply(self.transcript, entry)
 
@@ -59,17 +60,7 @@ class History:
 
     def record(self) -> dict[str, Any]:
         ended = self.outcome.forfeit if self.outcome else None
-        return signed_record(self.transcript, self.setup.names, ended)
-
-
-def receipt_entry(receipt: Receipt) -> Message:
-    transaction = to_hex(receipt.transaction)
-    return {
-        "type": "receipt",
-        "transaction": transaction,
-        "block": receipt.block,
-        "gas": receipt.gas,
-    }
+        return signed_record(self.transcript, self.names, ended)
 
 
 def outcome_entry(outcome: Outcome, transaction: bytes | None) -> Message:

@@ -1,11 +1,9 @@
-"""What a joiner checks before it signs the terms that a host proposes."""
+"""What a joiner checks before it signs the terms that a host proposes. No I/O."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from parlour.errors import ParlourError
 from parlour.games.rules import Rules
-from parlour.node.ledger import Ledger
-from parlour.node.net.invite import Invite
 from parlour.table.state import State
 from parlour.table.terms import SeatTerms, Terms
 
@@ -20,28 +18,34 @@ class UnfairTerms(ParlourError):
         super().__init__(f"Refused to sign the host's terms: {cause}")
 
 
-def vet(terms: Terms, invite: Invite, ledger: Ledger, seat: SeatTerms) -> tuple[Rules, int]:
-    """The opening position and our seat's number, if these terms are safe to sign."""
-    if (terms.venue.chain_id, terms.venue.referee) != (invite.chain_id, invite.referee):
+def vet(
+    terms: Terms, invited_to: tuple[int, bytes], shown: Rules | None, own: SeatTerms, now: float
+) -> int:
+    """Our seat's number, if these terms are safe to sign. The contracts' code is checked apart.
+
+    `invited_to` is the invite's chain and referee, and `shown` the game that the lobby showed.
+    """
+    if (terms.venue.chain_id, terms.venue.referee) != invited_to:
         raise UnfairTerms("they name another chain or referee than the invite.")
     if not MIN_CLOCK <= terms.clock <= MAX_CLOCK:
         raise UnfairTerms(f"a clock of {terms.clock} s is not from {MIN_CLOCK} to {MAX_CLOCK} s.")
-    if not 4 * terms.clock <= terms.expiry - ledger.now() <= 2 * TABLE_LIFE:
+    if not 4 * terms.clock <= terms.expiry - now <= 2 * TABLE_LIFE:
         raise UnfairTerms("the table expires too soon or too late.")
     try:
-        ledger.referee(terms)
         game = State.initial(terms).game
     except ParlourError as error:
         raise UnfairTerms(str(error)) from None
-    if seat not in terms.seats[: game.players]:
+    if shown is None or (type(game), game.numbers) != (type(shown), shown.numbers):
+        raise UnfairTerms("they are for another game than the lobby showed.")
+    if own not in terms.seats[: game.players]:
         raise UnfairTerms("they do not seat us as a player.")
-    if game.options.get("close_on_leave") is False:
+    if any(game.options[name] != value for name, value in game.SHARED_OPTIONS.items()):
         raise UnfairTerms("a player who left would have to go on signing for the others.")
-    return game, terms.seats.index(seat)
+    return terms.seats.index(own)
 
 
-def vet_chips(game: Rules, names: list[str], carried: Mapping[str, float]) -> None:
+def vet_chips(game: Rules, names: Sequence[str], carried: Mapping[str, float]) -> None:
     """At a table that carries on from another, everyone must bring exactly what they had."""
     brought = dict(zip(names, game.scores, strict=False))
-    if game.name != "blackjack" or not brought.items() <= carried.items():
+    if not (game.LEAVE and brought.items() <= carried.items()):
         raise UnfairTerms("the chips are not those that the last table ended with.")

@@ -2,27 +2,31 @@
 
 import asyncio
 import logging
+import time
 from collections import deque
 from collections.abc import Coroutine
 from contextlib import suppress
+from dataclasses import replace
 from weakref import WeakValueDictionary
 
 from parlour.errors import ParlourError
 from parlour.node.feed import Notice
-from parlour.node.ledger import RESULT_GAS
-from parlour.node.net.gathering import Gathering
-from parlour.node.net.sequel import Sequel, playing_on, rematch
+from parlour.node.net.booking import Booking, playing_on, rematch
+from parlour.node.net.lobby import Lobby
+from parlour.node.net.meeting import meet, meet_again
+from parlour.node.net.peers import Peers
+from parlour.node.net.room import Room
+from parlour.node.runner import TableRunner
+from parlour.node.setup import Setup
 from parlour.store.logins import Login
 from parlour.store.table_plans import TablePlans
 from parlour.web.backend import Backend
 from parlour.web.collector import collect_garbage
 from parlour.web.errors import Code, Problem, Refused
 from parlour.web.settings import Limits
-from parlour.web.tables.gatherings import gather, gather_again
 from parlour.web.tables.live_table import LiveTable
+from parlour.web.tables.move_queue import MoveQueue
 from parlour.web.tables.plan import Plan
-from parlour.web.tables.scribe import Scribe
-from parlour.web.tables.steward import Steward
 
 _KEPT_AFTER_THE_END = 16
 _SWEEP_SECONDS = 15
@@ -30,12 +34,13 @@ _SWEEP_SECONDS = 15
 _logger = logging.getLogger(__name__)
 
 
-class Hall:
+class OpenTables:
     def __init__(self, backend: Backend, limits: Limits) -> None:
         self._backend, self._limits = backend, limits
         self._plans = TablePlans(backend.node.store.database)
-        self._scribe = Scribe(backend.node.store.database)
+        self._moves = MoveQueue()
         self.open: dict[str, LiveTable] = {}
+        """Until their results are final."""
         self._opening: list[Plan] = []
         self._recent: deque[LiveTable] = deque(maxlen=_KEPT_AFTER_THE_END)
         self._in_memory: WeakValueDictionary[str, LiveTable] = WeakValueDictionary()
@@ -53,13 +58,13 @@ class Hall:
         await asyncio.gather(*self._tasks, return_exceptions=True)
 
     async def add(self, plan: Plan) -> LiveTable:
-        plans = [*self._opening, *(live.plan for live in self.open.values())]
+        plans = [*self._opening, *(live.plan for live in self.open.values() if not live.has_ended)]
         if plan.chips is None:
             self._require_room(plans, plan.creator)
         self._opening.append(plan)
         try:
-            await self._backend.on_chain(self._backend.require_gas, RESULT_GAS * (len(plans) + 1))
-            return self._admit(plan, await self._backend.on_chain(gather, self._backend, plan))
+            await self._backend.on_chain(self._backend.require_funds)
+            return self._admit(plan, await self._backend.on_chain(self._meet, plan))
         finally:
             self._opening.remove(plan)
 
@@ -80,9 +85,9 @@ class Hall:
         """The first to ask opens the next table, where seats are kept for the others."""
         if not live.has_place(login.id):
             raise Refused(Code.NOT_YOUR_SEAT, "Only the players can ask for a rematch.")
-        if not (live.table and live.table.outcome):
+        if not (live.runner and (ended := live.runner.snapshot()).outcome):
             raise Refused(Code.NOT_NOW, "The game is not over.")
-        following = await self._follow(live, rematch(live.table), login.id)
+        following = await self._follow(live, rematch(ended), login.id)
         if following.has_place(login.id):
             following.sit(login)
         return following
@@ -97,13 +102,14 @@ class Hall:
                 f"You may have {limits.tables_per_login} tables open; finish or close one first.",
             )
 
-    async def _follow(self, live: LiveTable, sequel: Sequel, creator: str) -> LiveTable:
+    async def _follow(self, live: LiveTable, booking: Booking, creator: str) -> LiveTable:
         async with live.making_next:
             if live.plan.next:
                 with suppress(Refused):  # it was closed before it started
                     if not (following := await self.find(live.plan.next)).why_closed:
                         return following
-            following = await self.add(live.plan.following(sequel, creator))
+            names = live.started().setup.names
+            following = await self.add(live.plan.following(booking, names, creator))
             live.amend(next=following.plan.id)
             return following
 
@@ -112,12 +118,38 @@ class Hall:
         if stored is None:
             raise Refused(Code.NOT_FOUND, "There is no such table.")
         plan = Plan.model_validate(stored)
-        return self._admit(plan, await self._backend.on_chain(gather_again, self._backend, plan))
+        return self._admit(plan, await self._backend.on_chain(self._meet_again, plan))
 
-    def _admit(self, plan: Plan, gathering: Gathering) -> LiveTable:
-        live = LiveTable(plan, gathering, self._plans, self._scribe, self._limits)
+    def _meet(self, plan: Plan) -> Peers:
+        return meet(self._backend.node, self._backend.ledger, plan.booking())
+
+    def _meet_again(self, plan: Plan) -> Peers:
+        """A stored table, whether it was waiting, in play or over."""
+        node, ledger = self._backend.node, self._backend.ledger
+        # The site may have stopped between starting the table and noting that in the plan.
+        id_ = plan.sitting or next(
+            (id_ for id_, each in node.unfinished().items() if each.notes.get("table") == plan.id),
+            "",
+        )
+        stored = node.store.journals.find(id_)
+        if stored and stored.finished:
+            return Room(plan.parsed_invite, node.stored(id_))
+        if not (stored or plan.is_open):
+            raise Refused(Code.NOT_FOUND, "That table was closed before it started.")
+        if plan.parsed_invite.chain_id != ledger.chain.chain_id:
+            raise Refused(Code.NOT_FOUND, "That table is on another network than the site is now.")
+        if stored is None:
+            return self._meet(plan)
+        setup = replace(
+            Setup.from_json(stored.setup), network=ledger.network, account=ledger.account
+        )
+        return meet_again(node.reopen(id_, setup))
+
+    def _admit(self, plan: Plan, peers: Peers) -> LiveTable:
+        live = LiveTable(plan, peers, self._plans, self._moves, self._limits)
         if plan.is_open:
-            live.amend(sitting=live.table and live.table.journal.id)
+            if not plan.sitting:
+                live.amend(sitting=live.runner and live.runner.id)
             self.open[plan.id] = live
             self._spawn(self._see_through(live))
         else:
@@ -128,34 +160,56 @@ class Hall:
     async def _see_through(self, live: LiveTable) -> None:
         is_over = False
         try:
-            await Steward(live, self._backend).run()
+            if runner := await self._wait_for_players(live):
+                await self._wait_until_final(live, runner)
+                self._recent.append(live)
+                is_over = True
             live.amend(is_open=False)
-            is_over = True
         except Exception:
             _logger.exception("Table %s stopped; it will be reopened.", live.plan.id)
         finally:
             del self.open[live.plan.id]
-            if not is_over or live.why_closed:
+            if not is_over:
                 del self._in_memory[live.plan.id]
                 live.publish()
                 live.hang_up()
-                if live.table:
-                    live.table.close()
-            if not is_over or live.why_closed or live.plan.is_joined:
-                await asyncio.to_thread(live.gathering.close)
-        if is_over and live.table:
-            self._recent.append(live)
-            await self._play_on(live)
+                if live.runner:
+                    live.runner.close()
+            if not is_over or live.plan.is_joined:
+                await asyncio.to_thread(live.peers.close)
 
-    async def _play_on(self, live: LiveTable) -> None:
-        """Blackjack goes on at a new table when one that spans nodes has closed for a leaver."""
-        table = live.started()
-        sequel = playing_on(table)
-        if sequel and (table.setup.is_host or table.setup.local[0] in sequel.seats):
-            try:
-                await self._follow(live, sequel, live.plan.creator)
-            except ParlourError as error:
-                table.tell(Notice(f"Play cannot go on: {Problem.of(error).message}"))
+    async def _wait_for_players(self, live: LiveTable) -> TableRunner | None:
+        while not (live.runner or live.why_closed):
+            peers, left = live.peers, live.plan.made_at + self._limits.waiting_seconds - time.time()
+            present = peers.give_up_on_absentees() if isinstance(peers, Lobby) else None
+            if peers.failure:
+                live.close(Problem.of(peers.failure).message)
+            elif present and peers.game:
+                places = [live.plan.places[seat] for seat in present]
+                live.amend(places=places, options=peers.game.next_options(present))
+                live.meet(await self._backend.on_chain(self._meet, live.plan))
+                peers.close()
+            elif (left <= 0 or present == []) and not peers.runner:
+                live.close("The seats were not all taken in time.")
+            else:
+                await live.milestone(1 if live.plan.chips else max(left, 0.1))
+        return live.runner
+
+    async def _wait_until_final(self, live: LiveTable, runner: TableRunner) -> None:
+        if (live.plan.sitting, live.plan.game) != (runner.id, runner.terms.game.name):
+            live.amend(sitting=runner.id, game=runner.terms.game.name)
+        live.start()
+        booking = None
+        while True:
+            now = runner.snapshot()
+            if not (booking or live.plan.next) and (booking := playing_on(now)):
+                try:
+                    await self._follow(live, booking, live.plan.creator)
+                except ParlourError as error:
+                    runner.tell(Notice(f"Play cannot go on: {Problem.of(error).message}"))
+            if now.is_final:
+                return
+            await live.milestone()
 
     async def _sweep(self) -> None:
         """A table whose journal failed is taken up again, as after a restart."""

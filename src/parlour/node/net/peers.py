@@ -1,4 +1,4 @@
-"""What a front end sees of a shared table, as its host or as a joiner."""
+"""The other nodes of a table, as its host or a joiner reaches them."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -6,19 +6,17 @@ from collections.abc import Callable
 from parlour.errors import ParlourError
 from parlour.games.rules import Rules
 from parlour.node.net.invite import Invite
-from parlour.node.net.wire import RESENT_STEPS, Wire
-from parlour.node.table import Table
-from parlour.table import messages
+from parlour.node.runner import TableRunner
 
 
-class Gathering(ABC):
+class Peers(ABC):
     def __init__(self, invite: Invite) -> None:
         self.invite = invite
         self.game: Rules | None = None
-        """The opening position, once it is known."""
+        """The first position, once it is known."""
         self.seated: list[str | None] = []
         """The players' names so far, None for a free seat."""
-        self.table: Table | None = None
+        self.runner: TableRunner | None = None
         """Set when every seat is taken."""
         self.failure: ParlourError | None = None
         """Why there will be no table."""
@@ -31,12 +29,8 @@ class Gathering(ABC):
     @abstractmethod
     def close(self) -> None: ...
 
-    def _catch_up(self, wire: Wire, table: Table) -> None:
-        with table.lock:
-            if not table.failure:
-                after = max(0, table.transcript.head.n - RESENT_STEPS)
-                for message in messages.everything(table.transcript, after):
-                    wire.send(message)
+    def _adopt(self, runner: TableRunner) -> None:
+        self.game, self.seated, self.runner = runner.setup.game, list(runner.setup.names), runner
 
     def _notify(self) -> None:
         for listener in list(self.listeners):

@@ -1,6 +1,5 @@
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 
 import pytest
 from sqlalchemy import event
@@ -10,7 +9,7 @@ from parlour.files import StorageError
 from parlour.games.pig import Pig
 from parlour.node.node import Node
 from parlour.node.setup import Mode, Player
-from parlour.web.tables.scribe import Scribe
+from parlour.web.tables.move_queue import MoveQueue
 
 
 @pytest.fixture
@@ -28,8 +27,8 @@ def play_together(node, moves, spoil=lambda tables: None):
     event.listen(node.store.database.engine, "commit", commits.append)
 
     async def play():
-        scribe = Scribe(node.store.database)
-        jobs = (scribe.make(t, partial(t.play, 0, m)) for t, m in zip(tables, moves, strict=True))
+        queue = MoveQueue()
+        jobs = (queue.play(t, 0, m, 2) for t, m in zip(tables, moves, strict=True))
         return await asyncio.gather(*jobs, return_exceptions=True)
 
     with ThreadPoolExecutor(1) as thread:  # this one may have another test's event loop
@@ -37,7 +36,7 @@ def play_together(node, moves, spoil=lambda tables: None):
 
 
 def stored_steps(node, table):
-    return node.history(table.journal.id).transcript.head.n
+    return node.stored(table.id).snapshot().head.n
 
 
 def test_moves_share_one_commit_and_a_refusal_spoils_no_other(node):
@@ -49,7 +48,7 @@ def test_moves_share_one_commit_and_a_refusal_spoils_no_other(node):
 
 def test_a_failed_write_stops_every_table_whose_move_it_undid(node):
     def take_the_next_position(tables):
-        sitting, journals = tables[1].journal.id, node.store.journals
+        sitting, journals = tables[1].id, node.store.journals
         journals.append(sitting, len(journals.entries(sitting)), [{"type": "on_chain"}])
 
     tables, answers, _ = play_together(node, ["roll", "roll"], take_the_next_position)

@@ -1,0 +1,172 @@
+"""One run of a command that plays tables: their records, their endings and what they cost."""
+
+import json
+import os
+import random
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from rich.console import Group, RenderableType
+
+from parlour.chain.types import Receipt
+from parlour.console.story import ending_lines
+from parlour.console.table_console import TableConsole
+from parlour.console.terminal import Quit, Terminal
+from parlour.errors import ParlourError, quoted
+from parlour.files import StorageError, read_file, write_file
+from parlour.games.record import Record
+from parlour.games.record_file import read_records
+from parlour.node.ledger import Ledger
+from parlour.node.net.peers import Peers
+from parlour.node.node import Node
+from parlour.node.runner import TableRunner
+from parlour.node.snapshot import TableSnapshot
+
+
+class RecordFile:
+    """Holds every game of one run of the command, and of its resumptions, one a line."""
+
+    def __init__(self, path: Path, is_resumed: bool) -> None:
+        self.path = path.expanduser().resolve()
+        name = quoted(str(path), 200)
+        if self.path.is_dir() or not os.access(self.path.parent, os.W_OK):
+            raise ParlourError(f"A record cannot be written to {name}.")
+        self._records: list[Any] = []
+        if is_resumed and self.path.exists() and (content := read_file(self.path)).strip():
+            self._records = list(read_records(content))
+        if not all(isinstance(record, dict) for record in self._records):
+            raise ParlourError(f"{name} holds more than records; give another file with --record.")
+
+    def save(self, record: dict[str, Any]) -> None:
+        tables = [each.get("terms") for each in self._records]
+        at = tables.index(record["terms"]) if record["terms"] in tables else len(tables)
+        self._records[at : at + 1] = [record]
+        write_file(self.path, "".join(json.dumps(each) + "\n" for each in self._records), 0o644)
+
+
+class Session:
+    def __init__(
+        self,
+        node: Node,
+        record: Path | None,
+        as_json: bool,
+        seed: int | None = None,
+        is_resumed: bool = False,
+    ) -> None:
+        self.node, self.as_json = node, as_json
+        self.terminal = Terminal()
+        self.record = RecordFile(record, is_resumed) if record else None
+        self.rng = random.SystemRandom() if seed is None else random.Random(seed)
+        self._receipts: list[Receipt] = []
+        self._last: dict[str, object] = {}
+        self._not_final: list[TableRunner] = []
+
+    @property
+    def notes(self) -> dict[str, object]:
+        """What `resume` needs in order to go on as this command would have."""
+        return {"record": str(self.record.path)} if self.record else {}
+
+    @property
+    def has_played(self) -> bool:
+        return bool(self._last)
+
+    def ledger(self, network: str, account: str | None) -> Ledger:
+        if self.terminal.is_live:
+            self.terminal.print("Connecting to the chain…", style="dim")
+        ledger = self.node.ledger(network, account)
+        if not ledger.chain.is_dev:
+            _ = ledger.wallet  # any passphrase is asked for by this thread
+            threading.Thread(target=self._look_after_results, args=[ledger], daemon=True).start()
+        return ledger
+
+    def play(self, runner: TableRunner, peers: Peers | None = None) -> TableSnapshot:
+        """Show the table until its result is recorded. The runner then guards that."""
+        rng = random.SystemRandom() if runner.setup.is_lasting else self.rng
+        try:
+            console = TableConsole(self.terminal, runner, rng, self.node.patience, peers)
+            ended = console.run()
+        except (Quit, KeyboardInterrupt, ParlourError):
+            self._put_away(runner)
+            raise
+        self.keep_record(record := runner.record())
+        ending = list(ending_lines(ended, console.screen))
+        console.display.leave_behind(
+            console.open_view(), ending, lambda room: _review(record, ended, room)
+        )
+        self.report(ended.winners, ended.game.scores, ended.receipts)
+        self._not_final = [each for each in (*self._not_final, runner) if not _is_final(each)]
+        return ended
+
+    def report(
+        self, winners: Sequence[int], scores: Sequence[float], receipts: Sequence[Receipt]
+    ) -> None:
+        self._receipts += receipts
+        self._last = {"winners": list(winners), "scores": list(scores)}
+
+    def keep_record(self, record: dict[str, Any]) -> None:
+        if self.record:
+            self.record.save(record)
+
+    def finish(self) -> None:
+        self._guard_until_final()
+        if self.as_json and self._last:
+            gas = sum(receipt.gas for receipt in self._receipts)
+            print(json.dumps(self._last | {"transactions": len(self._receipts), "gas": gas}))
+
+    def wants_another(self, question: str) -> bool:
+        return not self.as_json and self.terminal.confirm(question)
+
+    def _guard_until_final(self) -> None:
+        """That takes a quarter of an hour on Sepolia, so only a person is kept, and may go."""
+        shared = [runner for runner in self._not_final if runner.setup.is_shared]
+        if self.terminal.is_live and not all(map(_is_final, shared)):
+            self.terminal.print("Guarding the result until the chain calls it final; Ctrl-C stops.")
+            with suppress(KeyboardInterrupt):
+                while all(_has_result(each) for each in shared) and not all(map(_is_final, shared)):
+                    self.terminal.wait(1)
+        if not all(map(_has_result, self._not_final)):
+            self.terminal.print("The chain has dropped a result: run 'parlour resume' now.")
+        elif not all(map(_is_final, self._not_final)):
+            self.terminal.print(
+                "The result is not final yet; 'parlour watch' guards it until it is."
+            )
+        for runner in self._not_final:
+            runner.close()
+
+    def _put_away(self, runner: TableRunner) -> None:
+        """However the game stops, write its record and say how to go on."""
+        warning = " The others can claim a timeout meanwhile." * runner.setup.is_shared
+        self.terminal.print("", f"'parlour resume' carries on from the last saved move.{warning}")
+        try:
+            if not runner.failure:
+                runner.save()
+        finally:
+            runner.close()
+        # A full disk would fail this too, and the first failure is the one to report.
+        with suppress(StorageError):
+            self.keep_record(runner.record())
+
+    def _look_after_results(self, ledger: Ledger) -> None:
+        with suppress(ParlourError):
+            self.node.look_after_results(ledger)
+
+
+def _is_final(runner: TableRunner) -> bool:
+    return not runner.failure and runner.snapshot().is_final
+
+
+def _has_result(runner: TableRunner) -> bool:
+    return not runner.failure and runner.snapshot().outcome is not None
+
+
+def _review(record: dict[str, Any], ended: TableSnapshot, room: int) -> RenderableType:
+    if not ended.setup.people:
+        return Group()
+    from parlour.bots.review import review
+    from parlour.console.advice import review_panel
+
+    found = review(Record.from_json(record))
+    return review_panel(found, ended.setup.names, room) if found else Group()

@@ -1,0 +1,106 @@
+"""A site's daily budget, in which each open table has a share that no other can spend."""
+
+import threading
+import time
+from typing import TYPE_CHECKING, Any
+
+from parlour.chain.errors import NoFunds
+from parlour.chain.types import Receipt
+from parlour.node.ledger import Ledger
+from parlour.table.crypto import keccak
+from parlour.table.terms import Terms
+
+if TYPE_CHECKING:
+    from parlour.store.spending import Spending
+
+_DAY = 24 * 3600
+_GWEI = 10**9
+
+
+class Budget:
+    """Amounts are in gwei. Only `refresh` and a purse's signing wait for the chain."""
+
+    def __init__(self, ledger: Ledger, spending: "Spending", ether: float) -> None:
+        self.ether, self.ledger, self.spending = ether, ledger, spending
+        self.lock = threading.RLock()
+        self.purses: set[Purse] = set()
+        self.refresh()
+
+    def refresh(self) -> None:
+        chain, gas = self.ledger.chain, self.ledger.result_gas()
+        self._balance = chain.balance(self.ledger.wallet.address) // _GWEI
+        self._price = chain.gas_price()
+        # A node takes a transaction only from an account that could pay far more than it will.
+        self._margin = chain.cost(gas) - gas * self._price
+
+    def share_for(self, gas: int) -> int:
+        return _gwei(gas * self._price + self._margin)
+
+    def require(self, gwei: int, purse: "Purse | None" = None) -> None:
+        """Raises unless this much is in the purse's own share, or free of every other's."""
+        with self.lock:
+            kept = sum(other.left for other in self.purses if other is not purse)
+            needed = gwei if purse and gwei <= purse.left else gwei + kept
+            if self.spending.gwei_since(time.time() - _DAY) + needed > self.ether * _GWEI:
+                raise NoFunds(
+                    f"That would pass the host's budget of {self.ether:g} ETH in 24 hours, with "
+                    "what is kept for the open tables; try later."
+                )
+            if needed > self._balance:
+                raise NoFunds("The host's account has too little ether for that.")
+
+    def purse(self, gas: int, is_new: bool = True) -> "Purse":
+        """Sets a share aside. A table that is only taken up again cannot be refused."""
+        with self.lock:
+            purse = Purse(self, self.share_for(gas))
+            if is_new:
+                self.require(purse.left)
+            self.purses.add(purse)
+            return purse
+
+
+class Purse:
+    """A wallet that counts a transaction at the most it could cost, until it knows what it did."""
+
+    def __init__(self, budget: Budget, share: int) -> None:
+        self._budget, self._share, self._wallet = budget, share, budget.ledger.wallet
+        self.address = self._wallet.address
+        self._nonces: dict[bytes, int] = {}
+        self._spent: dict[int, int] = {}
+        """By nonce, as only one transaction of each is ever mined."""
+
+    @property
+    def left(self) -> int:
+        return max(0, self._share - sum(self._spent.values()))
+
+    def consent(self, terms: Terms) -> bytes:
+        return self._wallet.consent(terms)
+
+    def sign_transaction(self, transaction: dict[str, Any]) -> bytes:
+        budget, nonce = self._budget, transaction["nonce"]
+        most = _gwei(transaction["gas"] * transaction["maxFeePerGas"])
+        budget.refresh()
+        with budget.lock:
+            counted = budget.spending.gwei_of(nonce, time.time() - _DAY)
+            budget.require(most - counted, self)
+            self._count(nonce, max(most, counted))
+        signed = self._wallet.sign_transaction(transaction)
+        self._nonces[keccak(signed)] = nonce
+        return signed
+
+    def paid(self, receipt: Receipt) -> None:
+        if (nonce := self._nonces.get(receipt.transaction)) is not None:
+            self._count(nonce, _gwei(receipt.wei))
+
+    def close(self) -> None:
+        with self._budget.lock:
+            self._budget.purses.discard(self)
+
+    def _count(self, nonce: int, gwei: int) -> None:
+        with self._budget.lock:
+            self._budget.spending.note(nonce, gwei)
+            self._spent[nonce] = gwei
+
+
+def _gwei(wei: int) -> int:
+    return -(-wei // _GWEI)

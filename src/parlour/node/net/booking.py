@@ -1,0 +1,102 @@
+"""A table that is yet to start: the first, a rematch, or one that goes on without a leaver."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+from parlour.games.rules import Rules
+from parlour.node.net.invite import Invite
+from parlour.node.seating import DEFAULT_CLOCK
+from parlour.node.setup import Mode, Player, start_game
+from parlour.node.snapshot import TableSnapshot
+from parlour.table.outcome import Status
+from parlour.table.terms import NO_CLOCK
+
+RETURN_SECONDS = 10
+"""The least time that players have to come to a table that goes on."""
+
+
+class Vacancy(NamedTuple):
+    """A seat for someone who has the invite, or one kept for a player of the table before."""
+
+    name: str | None = None
+    account: bytes | None = None
+
+
+@dataclass(frozen=True)
+class Booking:
+    invite: Invite
+    places: Sequence[Player | Vacancy]
+    """A joiner has only its own."""
+    game: Rules | None = None
+    """The first position. None for a joiner, as the host chooses."""
+    mode: Mode = Mode.SIGNED
+    clock: int = DEFAULT_CLOCK
+    follows: bool = False
+    """Whether it follows another table, so that its host may still be making up their mind."""
+    chips: dict[str, float] | None = None
+    """By name, what the players carry over from the table before."""
+    details: dict[str, Any] = field(default_factory=dict)
+    """Further fields of the table's `Setup`."""
+
+    def only(self, seats: Sequence[int]) -> "Booking":
+        """The host's booking without the others, for a table that goes on."""
+        assert self.game
+        places = [self.places[seat] for seat in seats]
+        return replace(self, places=places, game=self.game.start(self.game.next_options(seats)))
+
+
+def shared_game(rules: type[Rules], options: dict[str, object], players: int) -> Rules:
+    """The first position of a table whose seats may be on several nodes."""
+    return start_game(rules, {**options, **rules.SHARED_OPTIONS}, players)
+
+
+def rematch(ended: TableSnapshot) -> Booking:
+    setup = ended.setup
+    rounds = setup.notes.get("rounds", setup.rounds)
+    return _following(ended, range(ended.game.players), setup.game, None, rounds)
+
+
+def playing_on(ended: TableSnapshot) -> Booking | None:
+    """For the players who were still seated when their table closed, if this node is wanted."""
+    setup, game, seats = ended.setup, ended.game, ended.game.seated
+    if not (seats and ended.outcome and ended.outcome.status is Status.FINISHED):
+        return None
+    # The host's bots only keep others company, unless they were given a number of rounds.
+    has_company = any(not setup.bots[seat] for seat in seats) or setup.rounds
+    if not (has_company if setup.is_host else setup.local[0] in seats):
+        return None
+    chips = {setup.names[seat]: game.scores[seat] for seat in seats}
+    rounds = None if setup.rounds is None else max(0, setup.rounds - game.rounds_played)
+    return _following(ended, seats, game.start(game.next_options(seats)), chips, rounds)
+
+
+def _following(
+    ended: TableSnapshot,
+    seats: Sequence[int],
+    game: Rules,
+    chips: dict[str, float] | None,
+    rounds: int | None,
+) -> Booking:
+    setup, terms = ended.setup, ended.setup.terms
+    places = [
+        Player(setup.names[seat], setup.bots[seat])
+        if seat in setup.local
+        else Vacancy(setup.names[seat], terms.seats[seat].account)
+        for seat in (seats if setup.is_host else setup.local)
+    ]
+    return Booking(
+        Invite.parse(setup.invite or "").following(terms.id),
+        places,
+        game if setup.is_host else None,
+        setup.mode,
+        DEFAULT_CLOCK if terms.clock == NO_CLOCK else terms.clock,
+        follows=True,
+        chips=chips,
+        details={
+            "rounds": rounds,
+            "notes": setup.notes,
+            "listen": setup.listen,
+            "hints": setup.hints,
+        },
+    )

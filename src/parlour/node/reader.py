@@ -1,0 +1,76 @@
+"""Reading one table from the chain, at a cost that does not grow with the table's age."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+
+from parlour.chain.referee import Referee
+from parlour.chain.types import Block
+from parlour.table.calls import PostedStep, Slot
+from parlour.table.outcome import Status
+from parlour.table.terms import Terms
+from parlour.table.transcript import Accusation, Resignation
+from parlour.table.watch import Reading, Result
+
+_FIRST_WINDOW, _WIDEST_WINDOW = 8, 10_000
+_DEEPEST_REORG = 1000
+_ASK_THE_TIME_AFTER = 10
+
+
+class Reader:
+    """Logs are read backward from the head and no place is kept, so a re-org hides nothing."""
+
+    def __init__(self, referee: Referee, terms: Terms, first_block: int) -> None:
+        self.referee, self._chain, self._terms = referee, referee.chain, terms
+        self._first_block = 0 if self._chain.is_embedded else first_block
+        self._block, self._lead, self._timed_at = Block(-1, 0), 0.0, -1e9
+        self._recorded_in: int | None = None
+
+    def read(self, leads_to: Callable[[Sequence[PostedStep], Slot], bool]) -> Reading | None:
+        """None from a node that lags. `leads_to` says whether enough steps have been found."""
+        block = self._chain.latest()
+        slot = self.referee.slot(self._terms.id, block.number)
+        result = self._result(block.number) if slot.outcome else None
+        if slot.outcome and not result:
+            return None
+        posted: list[PostedStep] = []
+        windows = self._windows(result.block if result else block.number)
+        while not leads_to(posted, slot) and (window := next(windows, None)):
+            posted[:0] = self.referee.posted_steps(self._terms.id, *window)
+            if not posted and self._is_before_the_last_step(window[0], slot):
+                return None
+        return Reading(block.number, block.time, self._time(block), slot, posted, result)
+
+    def _time(self, block: Block) -> float:
+        """By the chain and by seconds counted here, as the system's date may be wrong."""
+        now = time.monotonic()
+        if block != self._block:
+            is_first, self._block, self._lead = self._block.number < 0, block, block.time - now
+            self._timed_at = self._timed_at if is_first else now
+        if now - self._timed_at > _ASK_THE_TIME_AFTER:
+            self._lead, self._timed_at = max(self._lead, self._chain.now() - now), now
+        return now + self._lead
+
+    def _result(self, head: int) -> Result | None:
+        known = self._recorded_in
+        places = self._windows(head) if known is None or known > head else [(known, known)]
+        self._recorded_in = None
+        for first, last in places:
+            for recorded in self.referee.results(first, last, self._terms.id):
+                block = self._recorded_in = recorded.log.block
+                proofs: list[Accusation | Resignation] = []
+                if recorded.outcome.status in (Status.ACCUSED, Status.RESIGNED):
+                    proofs += self.referee.posted_forfeits(self._terms.id, block)
+                return Result(recorded.log.transaction, block, proofs, block <= self._chain.final())
+        return None
+
+    def _is_before_the_last_step(self, block: int, slot: Slot) -> bool:
+        """The deadline tells when that was. If the log lacks it, the node's index is behind."""
+        return self._chain.block(block).time < slot.deadline - self._terms.clock
+
+    def _windows(self, last: int) -> Iterator[tuple[int, int]]:
+        # A chain that was restarted, or re-orged, may have the table below where it began.
+        floor = 0 if last < self._first_block else max(0, self._first_block - _DEEPEST_REORG)
+        size = _FIRST_WINDOW
+        while last >= floor:
+            yield max(floor, last - size + 1), last
+            last, size = last - size, min(4 * size, _WIDEST_WINDOW)

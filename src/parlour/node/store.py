@@ -1,0 +1,43 @@
+"""The data folder and its database."""
+
+import threading
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from parlour.store.database import Database
+    from parlour.store.journals import Journals
+    from parlour.store.results import Results
+
+
+class Store:
+    """Opens the database on first use, as importing SQLAlchemy would delay the first prompt."""
+
+    def __init__(self, home: Path) -> None:
+        self.home = home
+        self._database: Database | None = None
+        self._opening = threading.Lock()
+
+    @property
+    def database(self) -> "Database":
+        from parlour.store.database import Database
+
+        with self._opening:
+            self._database = self._database or Database(self.home)
+            return self._database
+
+    @property
+    def journals(self) -> "Journals":
+        from parlour.store.journals import Journals
+
+        return Journals(self.database)
+
+    @property
+    def results(self) -> "Results":
+        from parlour.store.results import Results
+
+        return Results(self.database)
+
+    def close(self) -> None:
+        if self._database:
+            self._database.close()
