@@ -2,6 +2,7 @@
 pragma solidity ^0.8.28;
 
 import {IRules, ISecretRules, Need} from "../interfaces/IRules.sol";
+import {Forfeits} from "../libraries/Forfeits.sol";
 import {Inputs} from "../libraries/Inputs.sol";
 import {Random} from "../libraries/Random.sol";
 import {Words} from "../libraries/Words.sol";
@@ -9,7 +10,7 @@ import {Fleet} from "./battleship/Fleet.sol";
 
 /// @title Battleship with sealed fleets
 /// @notice No options. Every answer is only a claim, until the winner opens their fleet.
-contract Battleship is ISecretRules {
+contract Battleship is ISecretRules, Forfeits {
     using Inputs for bytes;
     using Inputs for uint256[];
     using Random for Random.Stream;

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: MIT
 pragma solidity ^0.8.28;
 
+import {IForfeits, Standing} from "../interfaces/IForfeits.sol";
 import {IRules, Need} from "../interfaces/IRules.sol";
+import {Forfeits} from "../libraries/Forfeits.sol";
 import {Inputs} from "../libraries/Inputs.sol";
 import {Random} from "../libraries/Random.sol";
 import {Words} from "../libraries/Words.sol";
@@ -14,7 +16,7 @@ import {Round} from "./blackjack/Round.sol";
 /// @notice Options: players, decks, dealer stands on, close on leave (0 or 1), then each player's
 /// chips. The dealer has the last seat, with no decisions. Bets are in chips; every other amount
 /// (options, scores, errors) is in half chips.
-contract Blackjack is IRules {
+contract Blackjack is IRules, Forfeits {
     using Encoding for Game;
     using Inputs for bytes;
     using Inputs for uint256[];
@@ -101,6 +103,28 @@ contract Blackjack is IRules {
         scores = new uint256[](game.players.length);
         for (uint256 i = 0; i < scores.length; ++i) scores[i] = game.players[i].balance;
         if (game.need == Need.Move) verbs = (1 << LEAVE) | _verbsInPhase(game);
+    }
+
+    /// @inheritdoc IForfeits
+    function standing(
+        bytes calldata encoded,
+        uint256 seat
+    ) public pure override returns (Standing) {
+        Game memory game = Encoding.decode(encoded);
+        require(seat <= game.players.length, NoSuchSeat(seat));
+        if (game.need == Need.Over) return _result(encoded, seat);
+        if (seat == game.players.length || !game.players[seat].isGone()) return Standing.Playing;
+        return game.players[seat].isWinner() ? Standing.Won : Standing.Lost;
+    }
+
+    function _putOut(
+        bytes calldata encoded,
+        uint256 seat
+    ) internal pure override returns (bytes memory) {
+        Game memory game = Encoding.decode(encoded);
+        if (seat < game.players.length) game.loseAPlayer(seat);
+        else if (game.need != Need.Over) game.loseTheDealer();
+        return game.encode();
     }
 
     function _bet(Game memory game, bytes32 stakes) private pure {

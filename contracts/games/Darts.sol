@@ -3,13 +3,14 @@ pragma solidity ^0.8.28;
 
 import {IRules, Need} from "../interfaces/IRules.sol";
 import {Dart} from "../libraries/Dart.sol";
+import {Forfeits} from "../libraries/Forfeits.sol";
 import {Inputs} from "../libraries/Inputs.sol";
 import {Random} from "../libraries/Random.sol";
 import {Words} from "../libraries/Words.sol";
 
 /// @title Darts: a race to the goal, three darts a turn
 /// @notice Options: goal, equal turns (0 or 1).
-contract Darts is IRules {
+contract Darts is IRules, Forfeits {
     using Dart for Dart.Landing;
     using Inputs for bytes;
     using Inputs for uint256[];

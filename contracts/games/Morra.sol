@@ -2,12 +2,13 @@
 pragma solidity ^0.8.28;
 
 import {IRules, ISecretRules, Need} from "../interfaces/IRules.sol";
+import {Forfeits} from "../libraries/Forfeits.sol";
 import {Inputs} from "../libraries/Inputs.sol";
 
 /// @title Even or Odd for two, which nobody can predict
 /// @notice No options. Each seat seals 1 or 2 fingers. Seat 0 wins an even sum, seat 1 an odd one.
 /// @dev A game is five bytes: the need, the seat in turn, the winners, and each seat's fingers.
-contract Morra is ISecretRules {
+contract Morra is ISecretRules, Forfeits {
     using Inputs for uint256[];
 
     error NoSuchFingers(uint8 fingers);

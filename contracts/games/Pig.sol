@@ -1,14 +1,16 @@
 // SPDX-License-Identifier: MIT
 pragma solidity ^0.8.28;
 
+import {IForfeits, Standing} from "../interfaces/IForfeits.sol";
 import {IRules, Need} from "../interfaces/IRules.sol";
+import {Forfeits} from "../libraries/Forfeits.sol";
 import {Inputs} from "../libraries/Inputs.sol";
 import {Random} from "../libraries/Random.sol";
 import {Words} from "../libraries/Words.sol";
 
 /// @title Two-dice Pig
 /// @notice Options: players, goal.
-contract Pig is IRules {
+contract Pig is IRules, Forfeits {
     using Inputs for bytes;
     using Inputs for uint256[];
     using Random for Random.Stream;
@@ -24,6 +26,7 @@ contract Pig is IRules {
         uint256 turnTotal;
         uint256 players;
         bytes32 scores; // four bytes a player
+        uint256 out; // one bit a seat; its byte is left off until somebody forfeits
     }
 
     uint8 private constant ROLL = 0;
@@ -86,6 +89,39 @@ contract Pig is IRules {
         for (uint256 i = 0; i < scores.length; ++i) scores[i] = _score(game, i);
     }
 
+    /// @inheritdoc IForfeits
+    function standing(
+        bytes calldata encoded,
+        uint256 seat
+    ) public pure override returns (Standing) {
+        Game memory game = _decode(encoded);
+        require(seat < game.players, NoSuchSeat(seat));
+        return
+            game.need == Need.Over || _isOut(game, seat)
+                ? _result(encoded, seat)
+                : Standing.Playing;
+    }
+
+    function _putOut(
+        bytes calldata encoded,
+        uint256 seat
+    ) internal pure override returns (bytes memory) {
+        Game memory game = _decode(encoded);
+        game.out |= 1 << seat;
+        if (game.need == Need.Over && game.winners != 1 << seat) return _encode(game);
+
+        uint256 stillIn = ((1 << game.players) - 1) & ~game.out;
+        if (stillIn == 0 || stillIn & (stillIn - 1) == 0) {
+            (game.need, game.winners, game.turnTotal) = (Need.Over, stillIn, 0);
+            return _encode(game);
+        }
+        if (game.need == Need.Over || _isOut(game, game.seat)) {
+            (game.need, game.winners) = (Need.Move, 0);
+        }
+        if (_isOut(game, game.seat)) _passTurn(game);
+        return _encode(game);
+    }
+
     function _land(Game memory game, uint256 first, uint256 second) private pure {
         game.need = Need.Move;
         if (first == 1 || second == 1) {
@@ -112,7 +148,11 @@ contract Pig is IRules {
     function _passTurn(Game memory game) private pure {
         game.turnTotal = 0;
         game.mustRoll = false;
-        game.seat = (game.seat + 1) % game.players;
+        do game.seat = (game.seat + 1) % game.players; while (_isOut(game, game.seat));
+    }
+
+    function _isOut(Game memory game, uint256 seat) private pure returns (bool) {
+        return (game.out >> seat) & 1 == 1;
     }
 
     function _face(bytes1 die) private pure returns (uint8 face) {
@@ -136,8 +176,10 @@ contract Pig is IRules {
         game.goal = head.field(3, 2);
         game.mustRoll = head.field(5, 1) != 0;
         game.turnTotal = head.field(6, 4);
-        game.players = (data.length - HEAD_SIZE) / 4;
+        uint256 rest = data.length - HEAD_SIZE;
+        game.players = rest / 4;
         game.scores = data.wordAt(HEAD_SIZE);
+        if (rest % 4 != 0) game.out = uint8(data[data.length - 1]);
     }
 
     function _encode(Game memory game) private pure returns (bytes memory data) {
@@ -148,8 +190,9 @@ contract Pig is IRules {
                 Words.place(game.goal, 3, 2) |
                 Words.place(game.mustRoll ? 1 : 0, 5, 1) |
                 Words.place(game.turnTotal, 6, 4);
-        data = Words.buffer(HEAD_SIZE + 4 * Inputs.MAX_PLAYERS);
+        data = Words.buffer(HEAD_SIZE + 4 * Inputs.MAX_PLAYERS + 1);
         data.append(head, HEAD_SIZE);
         data.append(game.scores, 4 * game.players);
+        if (game.out != 0) data.append(Words.place(game.out, 0, 1), 1);
     }
 }

@@ -47,3 +47,16 @@ def test_unreadable_file_gets_one_sentence(parlour, file, cause):
 
 def test_endless_file_is_refused_at_the_size_limit(parlour):
     assert parlour("replay /dev/zero").complaint == "The file is larger than 64 MB."
+
+
+def test_replay_tells_who_forfeited_and_why(parlour):
+    record = {
+        "game": "pig",
+        "options": {"players": 3},
+        "names": ["Ann", "Bob", "Cy"],
+        "moves": ["roll", "dice 3 4", " FORFEIT  0", "forfeit 2"],
+        "forfeits": [{"by": 2, "how": "timed out"}, "nonsense"],
+    }
+    shown = parlour("replay -", json.dumps(record)).out
+    assert "Ann forfeits.\nCy ran out of time.\n" in shown
+    assert "Bob wins!" in shown

@@ -6,6 +6,7 @@ import {Words} from "../../libraries/Words.sol";
 
 // A card is 4 * rank + suit, with ranks A 2 … 9 T J Q K and suits S H D C counted from 0.
 uint256 constant DECK_SIZE = 52;
+uint256 constant PERFECT_PAIR = 25;
 
 /// @dev All that the rules need to know about some cards, a byte each: their total with every ace
 /// as 1, how many they are, whether one is an ace, and whether the bet on them is doubled.
@@ -39,7 +40,7 @@ library Cards {
     /// @dev What Perfect Pairs pays to 1, or 0 for no pair.
     function pairOdds(uint256 first, uint256 second) internal pure returns (uint256) {
         if (first / 4 != second / 4) return 0;
-        if (first == second) return 25;
+        if (first == second) return PERFECT_PAIR;
         // Spades and clubs are 0 and 3, hearts and diamonds 1 and 2.
         return (first % 4) + (second % 4) == 3 ? 12 : 6;
     }

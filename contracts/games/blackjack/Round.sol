@@ -64,9 +64,38 @@ library Round {
         }
     }
 
+    /// @dev The player's stakes are lost, and the round goes on without them.
+    function loseAPlayer(Game memory game, uint256 seat) internal pure {
+        game.players[seat].forfeit();
+        if (game.need == Need.Over) {
+            game.winners &= ~(1 << seat);
+        } else if (game.phase == Phase.Bets) {
+            askForBet(game, game.seat);
+        } else if (_nextInRound(game, 0) == game.players.length) {
+            game.hand = 0;
+            _pay(game);
+        } else if (game.phase == Phase.Dealer) {
+            if (game.dealer.size() > 1 && !_anyoneLive(game)) _pay(game);
+        } else if (game.seat == seat) {
+            if (game.phase == Phase.Deal) _dealOn(game);
+            else if (game.phase == Phase.Insurance) offerInsurance(game, seat + 1);
+            else playFrom(game, seat + 1, 0);
+        }
+    }
+
+    /// @dev Ends the game, with the best for every stake that its cards still allowed.
+    function loseTheDealer(Game memory game) internal pure {
+        for (uint256 i = 0; i < game.players.length; ++i) {
+            Player memory player = game.players[i];
+            if (game.phase == Phase.Bets || player.handCount == 0) player.leave();
+            else player.payInFull(game.dealer);
+        }
+        (game.dealer, game.hand) = (NO_CARDS, 0);
+        _close(game);
+    }
+
     function _dealOpening(Game memory game, uint256 card) private pure {
-        uint256 dealerSeat = game.players.length;
-        if (game.seat == dealerSeat) {
+        if (game.seat == game.players.length) {
             game.dealer = game.dealer.plus(card);
             game.seat = _nextInRound(game, 0);
             return;
@@ -75,8 +104,12 @@ library Round {
         if (game.dealer.size() == 0) player.firstCard = card;
         else player.pairOdds = Cards.pairOdds(player.firstCard, card);
         player.receiveCard(0, card);
+        _dealOn(game);
+    }
+
+    function _dealOn(Game memory game) private pure {
         game.seat = _nextInRound(game, game.seat + 1);
-        if (game.seat == dealerSeat && game.dealer.size() == 1) offerInsurance(game, 0);
+        if (game.seat == game.players.length && game.dealer.size() == 1) offerInsurance(game, 0);
     }
 
     function _pay(Game memory game) private pure {
@@ -84,7 +117,7 @@ library Round {
         for (uint256 i = 0; i < game.players.length; ++i) {
             Player memory player = game.players[i];
             if (player.handCount > 0) player.pay(game.dealer);
-            if (player.presence == Presence.Gone) anyoneGone = true;
+            if (player.isGone()) anyoneGone = true;
         }
         game.dealer = NO_CARDS;
         game.shoe.refillIfLow();
@@ -95,7 +128,7 @@ library Round {
     function _close(Game memory game) private pure {
         _turn(game, Phase.Bets, Need.Over, 0);
         for (uint256 i = 0; i < game.players.length; ++i) {
-            if (game.players[i].balance > game.players[i].startingBalance) game.winners |= 1 << i;
+            if (game.players[i].isWinner()) game.winners |= 1 << i;
         }
     }
 

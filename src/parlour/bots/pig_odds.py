@@ -44,7 +44,7 @@ def seat_chances(view: PigView) -> tuple[float, ...]:
     """Every seat's chance, from the view of the seat in turn."""
     own = max(move_chances(view).values())
     shares = [
-        0 if seat == view.to_move else _waiting(*_sides(view, seat), view.goal)
+        0 if seat == view.to_move or seat in view.out else _waiting(*_sides(view, seat), view.goal)
         for seat in range(len(view.scores))
     ]
     return tuple(
@@ -54,8 +54,9 @@ def seat_chances(view: PigView) -> tuple[float, ...]:
 
 
 def _sides(view: PigView, seat: int) -> tuple[int, tuple[int, ...]]:
-    scores = list(map(int, view.scores))
-    return scores.pop(seat), tuple(scores)
+    gone = (seat, *view.out)
+    rivals = (int(score) for other, score in enumerate(view.scores) if other not in gone)
+    return int(view.scores[seat]), tuple(rivals)
 
 
 @lru_cache(maxsize=SOLVED_GOAL**2)

@@ -9,6 +9,7 @@ from parlour.bots.blackjack_odds import pairs_edge
 from parlour.games.blackjack import Blackjack, BlackjackView
 from parlour.games.blackjack.game import stakes
 from parlour.games.blackjack.player import money
+from parlour.games.match import quitter
 from parlour.games.pig import Pig, PigView
 from parlour.games.record import Record, Replay
 from parlour.games.rules import Need, View
@@ -61,7 +62,7 @@ def _decisions(replay: Replay) -> Iterator[tuple[int, View, str]]:
     match, game = replay.match, replay.match.game
     view = match.view(game.seat)
     for at, (seat, words) in enumerate(replay.steps()):
-        if seat is not None:
+        if seat is not None and quitter(words) is None:
             yield at, view, game.words(game.parse(words))
         if game.need is Need.MOVE:
             view = match.view(game.seat)
@@ -73,7 +74,7 @@ def _pig_mistake(at: int, view: PigView, played: str) -> Mistake | None:
     cost = chances[best] - chances[played]
     if cost < _LEAST_CHANCE:
         return None
-    rival = max(score for other, score in enumerate(view.scores) if other != seat)
+    rival = max(score for other, score in enumerate(view.scores) if other not in (seat, *view.out))
     sentence = (
         f"{'Held' if played == 'hold' else 'Risked'} {view.turn_total} at {view.scores[seat]} to "
         f"{rival}: {best}ing wins {chances[best]:.1%}, not {chances[played]:.1%}."

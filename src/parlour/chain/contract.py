@@ -17,6 +17,7 @@ from eth_utils.abi import (
 from parlour.chain.artifacts import Artifact
 from parlour.chain.base import Chain
 from parlour.chain.errors import ChainError, RevertData, Reverted
+from parlour.chain.releases import NEWEST, release_of
 from parlour.chain.types import Log, Receipt, Wallet
 from parlour.errors import ParlourError, Refusal, quoted
 
@@ -39,6 +40,12 @@ class Contract:
 
     def holds_expected_code(self) -> bool:
         return self.chain.code(self.address) == self.artifact.runtime_code
+
+    def version(self) -> int | None:
+        """The release whose code is at this address, or None for any other code."""
+        code = self.chain.code(self.address)
+        newest = NEWEST if code == self.artifact.runtime_code else None
+        return release_of(self.artifact.name, code) or newest
 
     def call(
         self, name: str, *arguments: object, sender: bytes = bytes(20), block: int | None = None

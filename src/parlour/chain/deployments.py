@@ -18,7 +18,7 @@ from parlour.chain.types import Receipt, Wallet
 from parlour.chain.wallets import KeyWallet
 from parlour.files import StorageError, private_folder, read_file, write_file
 from parlour.table.crypto import keccak
-from parlour.table.fields import BadField, bytes_field, field, number_field
+from parlour.table.fields import BadField, bytes_field, field, list_field, number_field
 
 if TYPE_CHECKING:
     from parlour.chain.rpc import RpcChain
@@ -57,10 +57,15 @@ class Deployments:
     def find(self, name: str) -> bytes | None:
         """The contract's address, if it is deployed and holds this version's code."""
         address = self._entry(name)[0]
-        is_live = (
-            address and Contract(self._chain, self._artifacts(name), address).holds_expected_code()
-        )
-        return address if is_live else None
+        return address if address and self._contract(name, address).holds_expected_code() else None
+
+    def every(self, name: str) -> list[tuple[Contract, int]]:
+        """Its deployments of every release, each with the block of its first events."""
+        entries, earlier = self._read()
+        named = [entry for entry in earlier if entry["name"] == name]
+        places = map(self._place, [*named, *([entries[name]] if name in entries else [])])
+        found = ((self._contract(name, address), block) for address, block in places)
+        return [(contract, block) for contract, block in found if contract.version()]
 
     def first_block(self, name: str) -> int:
         """The block from which this node reads the contract's events."""
@@ -103,31 +108,42 @@ class Deployments:
         return receipt
 
     def _save(self, name: str, address: bytes) -> None:
-        entries = self._entries()
+        entries, earlier = self._read()
+        if (old := self._entry(name)[0]) and self._contract(name, old).version():
+            earlier.append({"name": name} | entries[name])
         entries[name] = {
             "address": to_checksum_address(address),
             "block": self._chain.latest().number,
         }
         data = {"format": FORMAT, "chain_id": self._chain.chain_id, "contracts": entries}
+        data |= {"earlier": earlier} if earlier else {}
         write_file(self.path, json.dumps(data, indent=2) + "\n", 0o644)
 
+    def _contract(self, name: str, address: bytes) -> Contract:
+        return Contract(self._chain, self._artifacts(name), address)
+
     def _entry(self, name: str) -> tuple[bytes | None, int]:
-        entry = self._entries().get(name)
-        if entry is None:
-            return None, 0
+        entry = self._read()[0].get(name)
+        return (None, 0) if entry is None else self._place(entry)
+
+    def _place(self, entry: object) -> tuple[bytes, int]:
         try:
             return bytes_field(entry, "address", 20), number_field(entry, "block", 64)
         except BadField:
             raise self._broken() from None
 
-    def _entries(self) -> dict[str, Any]:
+    def _read(self) -> tuple[dict[str, Any], list[Any]]:
+        """The contracts in use, by name, and those that they replaced."""
         if not self.path.exists():
-            return {}
+            return {}, []
         try:
             data = jsontext.loads(read_file(self.path))
             if field(data, "format", int) > FORMAT:
                 raise StorageError(f"{self.path} was written by a newer Parlour.")
-            return field(data, "contracts", dict)
+            earlier = list_field(data, "earlier") if "earlier" in data else []
+            for entry in earlier:
+                field(entry, "name", str)
+            return field(data, "contracts", dict), earlier
         except (ValueError, BadField):
             raise self._broken() from None
 

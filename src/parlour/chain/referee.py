@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from parlour.chain.releases import NEWEST
 from parlour.chain.types import Log, Receipt, Wallet
 from parlour.table.calls import Call, PostedStep, Slot
 from parlour.table.crypto import SIGNATURE_SIZE
@@ -23,8 +24,8 @@ class Recorded(NamedTuple):
 
 
 class Referee:
-    def __init__(self, contract: "Contract") -> None:
-        self.contract, self.chain = contract, contract.chain
+    def __init__(self, contract: "Contract", version: int = NEWEST) -> None:
+        self.contract, self.chain, self.version = contract, contract.chain, version
 
     def slot(self, table: bytes, block: int | None = None) -> Slot:
         status, winners, *rest = self.contract.call("tables", table, block=block)

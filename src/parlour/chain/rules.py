@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from parlour.chain.contract import Contract
-from parlour.games.rules import Need, Rules
+from parlour.games.rules import Need, Rules, Standing
 from parlour.table.outcome import seats_in
 
 
@@ -43,6 +43,15 @@ class SolidityRules:
 
     def draw(self, word: bytes) -> None:
         self._encoded = self._contract.call("draw", self._encoded, word)
+
+    def standing(self, seat: int) -> Standing:
+        return Standing(self._contract.call("standing", self._encoded, seat))
+
+    def forfeit(self, seat: int) -> None:
+        self._encoded = self._contract.call("forfeit", self._encoded, seat)
+
+    def disqualify(self, seat: int) -> None:
+        self._encoded = self._contract.call("disqualify", self._encoded, seat)
 
     def check_secret(self, secret: bytes) -> None:
         self._contract.call("checkSecret", secret)

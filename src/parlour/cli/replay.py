@@ -15,7 +15,7 @@ from parlour.console.story import forfeit_line
 from parlour.console.terminal import Terminal
 from parlour.errors import ParlourError
 from parlour.files import home, read_file
-from parlour.games.match import Judge
+from parlour.games.match import Judge, quitter
 from parlour.games.record import BadRecord, Record, Replay
 from parlour.games.record_file import MAX_FILE_BYTES, read_records
 from parlour.games.rules import Rules
@@ -89,9 +89,14 @@ def _show(terminal: Terminal, replayed: Replay) -> None:
     for is_chance, group in groupby(steps, key=lambda step: step[0] is None):
         # A run of outcomes is told at once, as at a table.
         for run in [list(group)] if is_chance else ([step] for step in group):
-            seat, _, after = run[-1]
-            for line in screen.tell(seat, [words for _, words, _ in run], before, after):
-                terminal.print(line)
+            seat, last, after = run[-1]
+            if (gone := quitter(last)) is None:
+                for line in screen.tell(seat, [words for _, words, _ in run], before, after):
+                    terminal.print(line)
+            elif reason := next((each for each in record.forfeits if each.by == gone), None):
+                terminal.print(forfeit_line(reason, screen))
+            else:
+                terminal.print(screen.by(gone, " forfeits."))
             before = after
     result = replayed.result()
     terminal.print(screen.panel(match.view(0)))

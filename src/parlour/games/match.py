@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from random import Random
 from typing import Protocol, cast
 
-from parlour.errors import MalformedMove
-from parlour.games.rules import CHANCE_DUE, Need, Rules, SecretRules, View
+from parlour.errors import MalformedMove, quoted
+from parlour.games.rules import CHANCE_DUE, Need, Rules, SecretRules, View, whole_number
 
 HIDDEN = "hidden"
 """Stands for a secret that was never shown. Its holder's answers are then moves of their own."""
 OPEN = "open"
+FORFEIT, DISQUALIFY = "forfeit", "disqualify"
+"""With a seat's number, these are events that may come whoever is to move."""
 
 
 class Judge(Protocol):
@@ -28,6 +30,8 @@ class Judge(Protocol):
     def check_secret(self, secret: bytes) -> None: ...
     def seal(self) -> None: ...
     def open(self, secret: bytes) -> None: ...
+    def forfeit(self, seat: int) -> None: ...
+    def disqualify(self, seat: int) -> None: ...
 
 
 class Match:
@@ -50,11 +54,17 @@ class Match:
         self._go_on()
 
     def play(self, text: str) -> None:
-        """Apply a move or a chance outcome, or raise and change nothing."""
-        if self._has_secrets:
-            self._play_with_secrets(cast(SecretRules, self.game), text)
-        else:
-            self._play(self.game.parse(text))
+        """Apply a move, a chance outcome or a forfeit, or raise and change nothing."""
+        try:
+            if self._has_secrets:
+                self._play_with_secrets(cast(SecretRules, self.game), text)
+            else:
+                self._play(self.game.parse(text))
+        except MalformedMove:
+            if (seat := quitter(text)) is None:
+                raise
+            for judge in self._judges:
+                (judge.forfeit if FORFEIT in text.lower() else judge.disqualify)(seat)
         self._go_on()
 
     def copy(self, *, seed: int | str | None = None) -> "Match":
@@ -118,6 +128,20 @@ class Match:
     def _open(self, secret: bytes) -> None:
         for judge in self._judges:
             judge.open(secret)
+
+
+def quitter(text: str) -> int | None:
+    """The seat that these words put out of the game, if they are a forfeit at all."""
+    word, *arguments = text.lower().split() or [""]
+    if word not in (FORFEIT, DISQUALIFY):
+        return None
+    try:
+        (seat,) = bytes(map(whole_number, arguments))
+    except ValueError:
+        raise MalformedMove(
+            f"{quoted(text.strip())} names no seat; write it like '{word} 1'."
+        ) from None
+    return seat
 
 
 def _secret_from_hex(digits: str) -> bytes:

@@ -16,6 +16,7 @@ from parlour.games.rules import (
     Need,
     Randomness,
     Rules,
+    Standing,
     Verb,
     View,
 )
@@ -58,6 +59,8 @@ class PigView(View):
     goal: int
     turn_total: int
     last_roll: Roll | None
+    out: tuple[int, ...] = ()
+    """The seats that have forfeited."""
 
 
 class Pig(Rules):
@@ -80,11 +83,16 @@ class Pig(Rules):
         self._turn_total = 0
         self._must_roll = False
         self._last_roll: Roll | None = None
+        self._out: tuple[int, ...] = ()
 
     def copy(self) -> Self:
         other = copy(self)
         other._banked = self._banked.copy()
         return other
+
+    @property
+    def seated(self) -> tuple[int, ...]:
+        return tuple(seat for seat in super().seated if seat not in self._out)
 
     def most_decisions(self) -> int:
         # Two ones wipe a score once in 36 rolls, so the length grows exponentially with the goal.
@@ -107,6 +115,7 @@ class Pig(Rules):
             goal=self._goal,
             turn_total=self._turn_total,
             last_roll=self._last_roll,
+            out=self._out,
         )
 
     def _play(self, verb: int, arguments: bytes) -> None:
@@ -141,7 +150,26 @@ class Pig(Rules):
     def _pass_turn(self) -> None:
         self._turn_total, self._must_roll = 0, False
         self.seat = (self.seat + 1) % self.players
+        while self.seat in self._out:
+            self.seat = (self.seat + 1) % self.players
+
+    def _standing(self, seat: int) -> Standing:
+        return Standing.LOST if seat in self._out else Standing.PLAYING
+
+    def _put_out(self, seat: int) -> None:
+        self._out = tuple(sorted({*self._out, seat}))
+        if self.need is Need.OVER and self.winners != (seat,):
+            return
+        still_in = tuple(other for other in range(self.players) if other not in self._out)
+        if len(still_in) < 2:
+            self.need, self.winners, self._turn_total = Need.OVER, still_in, 0
+            return
+        if self.need is Need.OVER or self.seat in self._out:
+            self.need, self.winners = MOVE_DUE, ()
+        if self.seat in self._out:
+            self._pass_turn()
 
     def _encode(self) -> bytes:
         fields = (self._goal, self._must_roll, self._turn_total, *self._banked)
-        return struct.pack(f">H?I{self.players}I", *fields)
+        out = bytes([sum(1 << seat for seat in self._out)]) if self._out else b""
+        return struct.pack(f">H?I{self.players}I", *fields) + out

@@ -1,12 +1,13 @@
 """Game records, and replaying them."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, Self, get_args
 
 from parlour.errors import ParlourError, listed, quoted
 from parlour.games import find_game
-from parlour.games.match import Judge, Match
+from parlour.games.match import Judge, Match, quitter
 from parlour.games.rules import Need, Rules
 
 How = Literal["resigned", "timed out", "accused"]
@@ -37,6 +38,8 @@ class Record:
     moves: list[object] = field(default_factory=list)
     ended: Forfeit | None = None
     names: list[str] = field(default_factory=list)
+    forfeits: list[Forfeit] = field(default_factory=list)
+    """The reasons for the forfeits among the moves, where they are known."""
 
     @classmethod
     def from_json(cls, data: object) -> Self:
@@ -52,13 +55,16 @@ class Record:
         names = data.get("names")
         if not (isinstance(names, list) and all(isinstance(name, str) for name in names)):
             names = []
-        return cls(game, options or {}, moves, _forfeit(data.get("ended")), names)
+        ended, forfeits = _forfeit(data.get("ended")), _forfeits(data.get("forfeits"))
+        return cls(game, options or {}, moves, ended, names, forfeits)
 
     def to_json(self) -> dict[str, Any]:
         data: dict[str, Any] = {"game": self.game, "options": self.options, "names": self.names}
         data["moves"] = self.moves
         if self.ended:
             data["ended"] = self.ended._asdict()
+        if self.forfeits:
+            data["forfeits"] = [each._asdict() for each in self.forfeits]
         return data
 
 
@@ -88,6 +94,8 @@ class Replay:
                 self._require_agreement(index)
                 raise BadRecord(str(error), index) from None
             self._require_agreement(index)
+            if (gone := quitter(move)) is not None:
+                seat = gone
             yield seat, " ".join(move.split())
         if ended and not 0 <= ended.by < game.seats:
             raise BadRecord(f"The game has no seat {quoted(ended.by)} that could have ended it.")
@@ -111,6 +119,15 @@ class Replay:
     def _require_agreement(self, index: int) -> None:
         if self._twin and self._twin.encode() != self.match.game.encode():
             raise BadRecord("The Solidity and Python rules disagree about this move.", index)
+
+
+def _forfeits(reasons: object) -> list[Forfeit]:
+    """Like the names, they are only for display, so any that make no sense are passed over."""
+    found = []
+    for reason in reasons if isinstance(reasons, list) else ():
+        with suppress(BadRecord):
+            found.append(_forfeit(reason))
+    return list(filter(None, found))
 
 
 def _forfeit(ended: object) -> Forfeit | None:

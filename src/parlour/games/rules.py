@@ -19,6 +19,7 @@ __all__ = [
     "Randomness",
     "Rules",
     "SecretRules",
+    "Standing",
     "Verb",
     "View",
 ]
@@ -33,6 +34,14 @@ class Need(IntEnum):
     ANSWER = 3
     OPEN = 4
     OVER = 5
+
+
+class Standing(IntEnum):
+    """Whether a seat's result is still open."""
+
+    PLAYING = 0
+    LOST = 1
+    WON = 2
 
 
 # Looking up an enum's member costs as much as a call, so code that runs at every step uses these.
@@ -90,6 +99,14 @@ class NotDue(Refusal):
             Need.OPEN: "The opening of a secret is due here.",
             Need.OVER: "The game is over.",
         }[self.args[0]]
+
+
+class NoSuchSeat(Refusal):
+    sentence = "The table has no seat {0}."
+
+
+class ResultIsFinal(Refusal):
+    sentence = "Seat {0} is already out of the game, so it has nothing to forfeit."
 
 
 def whole_number(word: str) -> int:
@@ -210,6 +227,33 @@ class Rules(ABC):
             raise NotDue(self.need)
         self._play(verb, arguments)
 
+    def standing(self, seat: int) -> Standing:
+        """Once the game is over, nobody is playing."""
+        if not 0 <= seat < self.seats:
+            raise NoSuchSeat(seat)
+        if self.need is Need.OVER:
+            return Standing.WON if seat in self.winners else Standing.LOST
+        return self._standing(seat)
+
+    def forfeit(self, seat: int) -> None:
+        """A seat that is still playing gives up, and is never a winner."""
+        is_playing = self.standing(seat) is Standing.PLAYING
+        if self.need is Need.OVER:
+            raise NotDue(Need.OVER)
+        if not is_playing:
+            raise ResultIsFinal(seat)
+        self._put_out(seat)
+
+    def disqualify(self, seat: int) -> None:
+        """Like `forfeit`, but a final result is lost too, even in a game that is over."""
+        self.standing(seat)
+        self._put_out(seat)
+
+    @property
+    def is_duel(self) -> bool:
+        """Two players and no dealer, so that a forfeit makes the other one the winner."""
+        return self.seats == self.players == 2
+
     def view(self, seat: int | None = None, secret: bytes | None = None) -> View:
         """What `seat` may know, given its own secret."""
         return View(**self._view_fields(seat))
@@ -263,6 +307,17 @@ class Rules(ABC):
     def _play(self, verb: int, arguments: bytes) -> None:
         """Apply a well-formed action that is due. For games with more than sealed secrets."""
         raise MalformedAction
+
+    def _standing(self, seat: int) -> Standing:
+        """In a game that is not over. Override this if a seat can be out while others play on."""
+        return Standing.PLAYING
+
+    def _put_out(self, seat: int) -> None:
+        """The seat takes no more part and is no winner, whatever its standing."""
+        if not self.is_duel:
+            raise NotImplementedError(f"{self.title} is no duel, so it must override _put_out.")
+        others = self.winners if self.need is Need.OVER else (0, 1)
+        self.need, self.winners = Need.OVER, tuple(other for other in others if other != seat)
 
     @abstractmethod
     def _encode(self) -> bytes: ...

@@ -10,6 +10,7 @@ from parlour.chain.base import Chain
 from parlour.chain.errors import ChainError, NoFunds
 from parlour.chain.networks import EMBEDDED, LOCAL_NODE, ape_wallet, connect
 from parlour.chain.referee import Referee
+from parlour.chain.releases import NEWEST
 from parlour.chain.types import Wallet
 from parlour.errors import ParlourError
 from parlour.games.rules import Rules
@@ -96,20 +97,27 @@ class Ledger:
         referee, rules = self.contract("Referee"), self.contract(game.title)
         return Venue(self.chain.chain_id, referee.address, rules.address)
 
-    def referee(self, terms: Terms) -> Referee:
-        """The referee that the terms name, once it and their rules prove to be the real code."""
+    def referee(self, terms: Terms, is_new: bool = False) -> Referee:
+        """The referee that the terms name, once it and their rules prove to be the real code.
+
+        That may be an earlier release's code, unless the table `is_new`.
+        """
         if self.chain.is_embedded:
             self.venue(terms.game)
         referee = self.at("Referee", terms.venue.referee)
         rules = self.at(terms.game.title, terms.venue.rules)
-        for contract in (referee, rules):
-            if not contract.holds_expected_code():
-                raise ChainError(
-                    f"Address {to_hex(contract.address)} does not hold Parlour's "
-                    f"{contract.artifact.name} contract."
-                )
+        version = _version(referee, is_new)
+        # Rules that are older than their referee cannot answer all that it asks.
+        _version(rules, is_new, version)
         referee.learn_errors(rules.artifact.abi)
-        return Referee(referee)
+        return Referee(referee, version)
+
+    def referees(self) -> list[tuple[Referee, int]]:
+        """Every referee that this node has used here, with the block to read its events from."""
+        known = self.deployments.every("Referee")
+        if not known:
+            raise self._not_deployed("Referee")
+        return [(Referee(each, each.version() or NEWEST), block) for each, block in known]
 
     def now(self) -> int:
         return self.chain.now()
@@ -147,7 +155,24 @@ class Ledger:
             list(self.deployments.deploy_missing(self.wallet, CONTRACTS if is_ours else [name]))
         if address := self.deployments.find(name):
             return {name: address}
-        raise ChainError(
+        raise self._not_deployed(name)
+
+    def _not_deployed(self, name: str) -> ChainError:
+        return ChainError(
             f"No {name} contract is known on chain {self.chain.chain_id}; "
             "deploy it with 'ape run deploy'."
         )
+
+
+def _version(contract: "Contract", is_new: bool, oldest: int = 1) -> int:
+    version, name = contract.version(), contract.artifact.name
+    if version is None or version < oldest:
+        raise ChainError(
+            f"Address {to_hex(contract.address)} does not hold Parlour's {name} contract."
+        )
+    if is_new and not contract.holds_expected_code():
+        raise ChainError(
+            f"Address {to_hex(contract.address)} holds an earlier {name} contract, "
+            "on which no new table is opened."
+        )
+    return version

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from parlour.errors import ParlourError, Refusal
 from parlour.games.match import HIDDEN, OPEN
-from parlour.games.rules import Need, Rules, SecretRules
+from parlour.games.rules import Need, NoSuchSeat, Rules, SecretRules
 from parlour.table.crypto import Key, signer
 from parlour.table.draws import seal
 from parlour.table.state import State, WrongSecret
@@ -20,10 +20,6 @@ class NotSignedBy(Refusal):
 
 class NoConsent(Refusal):
     sentence = "Seat {0}'s account has not signed these terms."
-
-
-class NoSuchSeat(Refusal):
-    sentence = "The table has no seat {0}."
 
 
 class OutOfOrder(ParlourError):

@@ -12,7 +12,8 @@ CARD_NAMES = tuple(rank + suit for rank in RANKS for suit in SUITS)
 DECK_SIZE = len(CARD_NAMES)
 VALUES = tuple(min(card // 4 + 1, 10) for card in range(DECK_SIZE))
 """An ace counts 1 here."""
-PAIR_NAMES = {25: "perfect pair", 12: "coloured pair", 6: "mixed pair", 0: "no pair"}
+PERFECT_PAIR = 25
+PAIR_NAMES = {PERFECT_PAIR: "perfect pair", 12: "coloured pair", 6: "mixed pair", 0: "no pair"}
 
 
 class NoSuchCard(Refusal):
@@ -33,7 +34,7 @@ def pair_odds(first: int, second: int) -> int:
     if first // 4 != second // 4:
         return 0
     if first == second:
-        return 25
+        return PERFECT_PAIR
     # Spades and clubs are 0 and 3, hearts and diamonds 1 and 2.
     return 12 if first % 4 + second % 4 == 3 else 6
 
@@ -62,6 +63,11 @@ class Hand:
     @property
     def is_pair(self) -> bool:
         return len(self.cards) == 2 and VALUES[self.cards[0]] == VALUES[self.cards[1]]
+
+    @property
+    def may_be_natural(self) -> bool:
+        """Whether the hand is 21 in two cards, or could become that."""
+        return self.total >= 10 if len(self.cards) == 1 else not self.cards or self.is_two_card_21
 
     def encode(self) -> bytes:
         return bytes([self.hard_total, len(self.cards), self.has_ace, self.doubled])

@@ -75,7 +75,7 @@ class Blackjack(Round):
 
     @property
     def seated(self) -> tuple[int, ...]:
-        return tuple(seat for seat, each in enumerate(self._players) if each.presence is not GONE)
+        return tuple(seat for seat, each in enumerate(self._players) if not each.is_gone)
 
     @property
     def rounds_played(self) -> int:

@@ -5,7 +5,7 @@ from enum import IntEnum
 from typing import Literal, NamedTuple, Self
 
 from parlour.errors import Refusal
-from parlour.games.blackjack.cards import VALUES, Hand
+from parlour.games.blackjack.cards import PERFECT_PAIR, VALUES, Hand
 
 MAX_CHIPS = 10**12
 MAX_HANDS = 4
@@ -17,9 +17,11 @@ class Presence(IntEnum):
     SEATED = 0
     LEAVING = 1
     GONE = 2
+    FORFEITED = 3
+    """Gone, and no winner."""
 
 
-SEATED, LEAVING, GONE = Presence
+SEATED, LEAVING, GONE, FORFEITED = Presence
 
 
 class NotEnoughChips(Refusal):
@@ -79,6 +81,14 @@ class Player:
         for hand in self.hands:
             spare -= self.stake(hand)
         return spare
+
+    @property
+    def is_gone(self) -> bool:
+        return self.presence >= GONE
+
+    @property
+    def is_winner(self) -> bool:
+        return self.presence is not FORFEITED and self.balance > self.starting_balance
 
     @property
     def has_natural(self) -> bool:
@@ -141,6 +151,41 @@ class Player:
             self.presence = GONE
         self._clear()
         return payment
+
+    def forfeit(self) -> Payment:
+        """Lose every stake, and leave."""
+        insurance = -self.bet // 2 if self.insured else 0
+        payment = Payment([], insurance, -self.pairs_bet, 0)
+        payment.hands.extend((hand, "lose", -self.stake(hand)) for hand in self.hands)
+        self.balance, self.presence = self.spare, FORFEITED
+        self._clear()
+        return payment
+
+    def pay_in_full(self, dealer: Hand) -> Payment:
+        """Pay every stake as well as the cards still to come could have, and leave."""
+        first, is_unsplit = self.hands[0], len(self.hands) == 1
+        hands: list[tuple[Hand, Outcome, int]] = [
+            (hand, "bust", -self.stake(hand))
+            if hand.total > 21
+            else (hand, "win", self.stake(hand))
+            for hand in self.hands
+        ]
+        if is_unsplit and first.may_be_natural:
+            hands = [(first, "natural", self.bet * 3 // 2)]
+        elif dealer.may_be_natural and sum(amount for _, _, amount in hands) < -self.bet:
+            hands = [(hand, "lose", -self.bet if hand is first else 0) for hand in self.hands]
+        insurance = self.bet if dealer.may_be_natural else -self.bet // 2
+        odds = PERFECT_PAIR if is_unsplit and len(first.cards) < 2 else self.pair_odds
+        pairs = self.pairs_bet * (odds or -1)
+        payment = Payment(hands, insurance if self.insured else 0, pairs, odds)
+        self.balance += payment.net
+        self.leave()
+        return payment
+
+    def leave(self) -> None:
+        """Take any stakes back, and leave."""
+        self.presence = max(self.presence, GONE)
+        self._clear()
 
     def encode(self) -> bytes:
         amounts = (self.starting_balance, self.bet, self.pairs_bet)

@@ -7,8 +7,8 @@ from operator import attrgetter
 from typing import Self
 
 from parlour.games.blackjack.cards import Hand, Shoe, pair_odds
-from parlour.games.blackjack.player import GONE, SEATED, Payment, Player
-from parlour.games.rules import CHANCE_DUE, MOVE_DUE, Need, Rules
+from parlour.games.blackjack.player import SEATED, Payment, Player
+from parlour.games.rules import CHANCE_DUE, MOVE_DUE, Need, Rules, Standing
 
 
 class Phase(IntEnum):
@@ -106,9 +106,55 @@ class Round(Rules):
         else:
             player.first_card = card
         player.hands[0].add(card)
+        self._deal_on()
+
+    def _deal_on(self) -> None:
         self.seat = self._next_in_round(self.seat + 1)
         if self.seat == self.players and self._dealer.cards:
             self._offer_insurance(0)
+
+    def _standing(self, seat: int) -> Standing:
+        if seat == self.players or not self._players[seat].is_gone:
+            return Standing.PLAYING
+        return Standing.WON if self._players[seat].is_winner else Standing.LOST
+
+    def _put_out(self, seat: int) -> None:
+        if seat < self.players:
+            self._lose_a_player(seat)
+        elif self.need is not Need.OVER:
+            self._lose_the_dealer()
+
+    def _lose_a_player(self, seat: int) -> None:
+        """The player's stakes are lost, and the round goes on without them."""
+        lost = self._players[seat].forfeit()
+        if self.need is Need.OVER:
+            self.winners = tuple(other for other in self.winners if other != seat)
+        elif self._phase is BETS:
+            self._ask_for_bet(self.seat)
+        elif self._next_in_round(0) == self.players:
+            self._hand = 0
+            self._pay()
+            self._last_payments = {seat: lost}
+        elif self._phase is DEALER:
+            if len(self._dealer.cards) > 1 and not any(map(_is_live, self._players)):
+                self._pay()
+        elif self.seat == seat and self._phase is DEAL:
+            self._deal_on()
+        elif self.seat == seat and self._phase is INSURANCE:
+            self._offer_insurance(seat + 1)
+        elif self.seat == seat:
+            self._play_from(seat + 1, 0)
+
+    def _lose_the_dealer(self) -> None:
+        """End the game, with the best for every stake that its cards still allowed."""
+        if self._phase is not BETS:
+            staked = [(seat, each) for seat, each in enumerate(self._players) if each.hands]
+            self._last_payments = {seat: each.pay_in_full(self._dealer) for seat, each in staked}
+            self._rounds_paid += 1
+            self._last_dealer, self._dealer, self._hand = self._dealer, Hand(), 0
+        for player in self._players:
+            player.leave()
+        self._close()
 
     def _pay(self) -> None:
         self._last_payments = {}
@@ -118,18 +164,14 @@ class Round(Rules):
         self._rounds_paid += 1
         self._last_dealer, self._dealer = self._dealer, Hand()
         self._shoe.refill_if_low()
-        if self._close_on_leave and any(p.presence is GONE for p in self._players):
+        if self._close_on_leave and any(player.is_gone for player in self._players):
             self._close()
         else:
             self._ask_for_bet(0)
 
     def _close(self) -> None:
         self._turn(BETS, Need.OVER, 0)
-        self.winners = tuple(
-            seat
-            for seat, player in enumerate(self._players)
-            if player.balance > player.starting_balance
-        )
+        self.winners = tuple(seat for seat, each in enumerate(self._players) if each.is_winner)
 
     def _turn(self, phase: Phase, need: Need, seat: int) -> None:
         self._phase, self.need, self.seat = phase, need, seat

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from parlour.games.blackjack.cards import CARD_NAMES, PAIR_NAMES, Hand
-from parlour.games.blackjack.player import GONE, Outcome, Payment, Player
+from parlour.games.blackjack.player import Outcome, Payment, Player
 from parlour.games.rules import View
 
 
@@ -40,7 +40,7 @@ class PlayerView:
             bet=player.bet / 2,
             pairs_bet=player.pairs_bet / 2,
             insured=player.insured,
-            seated=player.presence is not GONE,
+            seated=not player.is_gone,
             hands=tuple(map(HandView.of, player.hands)),
         )
 

@@ -85,7 +85,7 @@ class Joiner(Link):
         invited_to = (self.invite.chain_id, self.invite.referee)
         index = vet(terms, invited_to, self.game, own.seat, ledger.now())
         try:
-            ledger.referee(terms)
+            ledger.referee(terms, is_new=True)
         except ParlourError as error:
             raise UnfairTerms(str(error)) from None
         names = [checked_name(str(name)) for name in list_field(offer, "names")]
