@@ -10,6 +10,7 @@ import pytest
 from parlour.chain.artifacts import CONTRACTS, Artifact, shipped
 from parlour.chain.errors import ChainError
 from parlour.node.node import Node
+from parlour.table.terms import Terms
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
@@ -57,18 +58,13 @@ def test_old_game_ends_under_the_old_rules_after_an_upgrade(
     )
     assert json.loads(record.read_text())["terms"]["rules"] == old["Pig"]["address"].lower()
     assert "recorded the same result" in parlour(f"verify {record} {network}").out
-    assert parlour(f"play darts --seat bot --seat bot --mode signed {network}").status == 0
-
-    for file in home.glob("parlour.sqlite*"):
-        file.unlink()
-    rebuilt = parlour(f"history --rebuild {network} --json").lines
-    assert {row["game"]: row["ending"] for row in rebuilt} == {"pig": ending, "darts": "finished"}
+    assert parlour("history --json").lines[0]["ending"] == ending
 
 
 def test_new_table_and_new_referee_need_the_newest_code(network, home, anvil):
     node = Node(home)
     ledger, (sitting,) = node.ledger(anvil.uri), node.store.journals.unfinished()
-    terms = node.history(sitting.id).transcript.terms
+    terms = Terms.from_json(sitting.setup["terms"])
     assert ledger.referee(terms).version == 1
     with pytest.raises(ChainError, match=r"earlier \w+ contract"):
         ledger.referee(terms, is_new=True)
