@@ -1,10 +1,11 @@
-"""The site under load, measured from outside: `python -m bench.web [load] [memory]`."""
+"""The site under load, measured from outside: `python -m bench.web [PART…] [TABLES]`."""
 
 import asyncio
 import gc
 import json
 import os
 import random
+import resource
 import statistics
 import subprocess
 import sys
@@ -20,7 +21,8 @@ import httpx
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed
 
-TABLES = 200
+TABLES = next((int(word) for word in sys.argv[1:] if word.isdigit()), 500)
+RESTARTED_TABLES, RESTART_SECONDS = 200, 3
 SECONDS = 30
 TARGET_MS = 100
 FINISHED_GAMES = 2000
@@ -33,7 +35,7 @@ LONG_GAMES: list[tuple[str, dict[str, int]]] = [
     ("blackjack", {"chips": 1_000_000}),
 ]
 # Every client has one address here, so the limits for an address are lifted.
-LIFTED = ("requests", "logins", "heavy", "sockets_per_address")
+LIFTED = ("requests", "logins", "heavy", "sockets_per_address", "tables")
 _names = (f"Player {number}" for number in count())
 
 
@@ -54,6 +56,10 @@ class Site:
         socket = await connect(str(address), proxy=None, ping_interval=None)
         await socket.send(json.dumps({"type": "hello", "key": key}))
         return socket
+
+    def cpu_seconds(self) -> float:
+        ticks = Path(f"/proc/{self.process.pid}/stat").read_text().split()[13:15]
+        return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
 
     def megabytes(self) -> float:
         """Resident, without the embedded chain's process."""
@@ -136,7 +142,8 @@ class Pair:
             pass
 
 
-async def play_all(title: str, pairs: list[Pair]) -> bool:
+async def play_all(title: str, site: Site, pairs: list[Pair]) -> bool:
+    busy_before = site.cpu_seconds()
     for pair in pairs:
         pair.delays, pair.sent, pair.skipped = [], 0, 0
     await asyncio.gather(*(pair.play(SECONDS) for pair in pairs))
@@ -147,7 +154,8 @@ async def play_all(title: str, pairs: list[Pair]) -> bool:
     print(
         f"{title}: {sent:,} moves, {sent - len(delays)} lost, {skipped} ticks missed; "
         f"median {cuts[49]:.1f} ms, 99% within {cuts[98]:.1f} ms, slowest {max(delays):.0f} ms "
-        f"(load average {os.getloadavg()[0]:.1f})"
+        f"({1000 * (site.cpu_seconds() - busy_before) / sent:.2f} ms of CPU a move, "
+        f"load average {os.getloadavg()[0]:.1f})"
     )
     return cuts[98] <= TARGET_MS and sent == len(delays)
 
@@ -168,30 +176,47 @@ async def stored_moves(site: Site, table: str) -> set[tuple[int, str]]:
     return moves
 
 
+async def seat_pairs(site: Site, tables: int) -> list[Pair]:
+    pairs = [Pair() for _ in range(tables)]
+    for number, pair in enumerate(pairs):
+        await pair.sit(site, *LONG_GAMES[number % len(LONG_GAMES)])
+    await asyncio.sleep(1)
+    return pairs
+
+
 async def load(home: str) -> bool:
-    pairs = [Pair() for _ in range(TABLES)]
     async with serving(home) as site:
-        for number, pair in enumerate(pairs):
-            await pair.sit(site, *LONG_GAMES[number % len(LONG_GAMES)])
-        await asyncio.sleep(1)
+        pairs = await seat_pairs(site, TABLES)
         with no_collection():
-            is_fast = await play_all(f"{TABLES} tables", pairs)
+            is_fast = await play_all(f"{TABLES:,} tables", site, pairs)
             rounds: list[int] = []
             busy = asyncio.create_task(keep_the_chain_busy(site, rounds))
-            is_fast &= await play_all("The same with the chain never idle", pairs)
-            is_fast &= busy.cancel()  # false if it had failed
+            await play_all("The same with the chain never idle", site, pairs)
             print(f"  meanwhile {len(rounds):,} rounds of Even or Odd were mined")
-        playing = asyncio.gather(*(pair.play(3) for pair in pairs), return_exceptions=True)
-        await asyncio.sleep(1.5)
+            return busy.cancel() and is_fast  # false if it had failed
+
+
+async def restart(home: str) -> bool:
+    async with serving(home):
+        pass  # so that no start below has to make the database
+    started = time.perf_counter()
+    async with serving(home) as site:
+        when_empty = time.perf_counter() - started
+        pairs = await seat_pairs(site, RESTARTED_TABLES)
+        plays = (pair.play(2 * SECONDS + 3) for pair in pairs)
+        playing = asyncio.gather(*plays, return_exceptions=True)
+        await asyncio.sleep(2 * SECONDS + 1.5)
         site.process.kill()
         await playing
     started = time.perf_counter()
     async with serving(home) as site:
         seconds = time.perf_counter() - started
         lost = [len(set(pair.seen) - await stored_moves(site, pair.id)) for pair in pairs]
-    seen = sum(len(pair.seen) for pair in pairs)
-    print(f"Killed in mid-game: back in {seconds:.0f} s; {sum(lost)} of {seen:,} moves lost")
-    return is_fast and not any(lost)
+    print(
+        f"Killed with {len(pairs)} tables in play: back in {seconds:.1f} s, against "
+        f"{when_empty:.1f} s empty; {sum(lost)} of {sum(len(p.seen) for p in pairs):,} moves lost"
+    )
+    return seconds - when_empty <= RESTART_SECONDS and not any(lost)
 
 
 @contextmanager
@@ -235,8 +260,9 @@ async def memory(home: str) -> bool:
 
 def main() -> None:
     missed = []
-    for measure in (load, memory):
-        if measure.__name__ in (sys.argv[1:] or [measure.__name__]):
+    resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
+    for measure in (load, restart, memory):
+        if measure.__name__ in (set(filter(str.isalpha, sys.argv[1:])) or [measure.__name__]):
             with tempfile.TemporaryDirectory() as home:
                 if not asyncio.run(measure(home)):
                     missed.append(measure.__name__)

@@ -1,14 +1,14 @@
 """Keccak and secp256k1 as the referee uses them. Addresses are 20 bytes, signatures 64."""
 
 import coincurve
-from eth_hash.auto import keccak as _keccak
+from sha3 import keccak_256  # type: ignore[import-untyped]
 
 SIGNATURE_SIZE = 64
 
 
 def keccak(*parts: bytes) -> bytes:
     """Solidity's `keccak256(abi.encodePacked(...))`."""
-    return _keccak(b"".join(parts))
+    return keccak_256(b"".join(parts)).digest()  # type: ignore[no-any-return]
 
 
 def word(value: int | bytes) -> bytes:
