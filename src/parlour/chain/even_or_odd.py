@@ -21,6 +21,10 @@ class EvenOrOdd:
     def __init__(self, contract: "Contract", wallet: Wallet) -> None:
         self._contract, self._wallet = contract, wallet
 
+    def round_gas(self) -> int:
+        """Ample. `play` cannot be estimated before `choose`, but costs about as much."""
+        return self._contract.estimate("choose", "EVEN") * 5 // 2
+
     def choose(self, side: str) -> Receipt:
         return self._contract.send(self._wallet, "choose", side)
 

@@ -8,7 +8,7 @@ from parlour.console.screens.plain import keys
 from parlour.console.session import Session
 from parlour.console.story import receipt_line, totals_line
 from parlour.console.terminal import Quit
-from parlour.errors import quoted
+from parlour.errors import counted, quoted
 from parlour.node.ledger import Ledger
 from parlour.node.results import save_even_or_odd
 from parlour.node.setup import Player
@@ -28,8 +28,15 @@ def play_even_or_odd(session: Session, ledger: Ledger, player: Player, is_seeded
 
     terminal, game = session.terminal, EvenOrOdd(ledger.contract("EvenOrOdd"), ledger.wallet)
     terminal.print(Panel(Text(HELP), title="Even or Odd", border_style="cyan", width=80))
+
+    def show_progress(count: int) -> None:
+        if missing := ledger.chain.confirmations - count:
+            terminal.print(f"The play is mined; waiting for {counted(missing, 'confirmation')}.")
+
     block_time = _FAR_FUTURE
     while True:
+        if shortfall := ledger.shortfall(game.round_gas(), "play a round"):
+            raise shortfall
         side = _ask(
             session, player, keys(("e", "even"), ("o", "odd")), _SIDES, "Choose even or odd"
         )
@@ -40,7 +47,7 @@ def play_even_or_odd(session: Session, ledger: Ledger, player: Player, is_seeded
             # The block's time is this game's only chance, so the seed must set that.
             block_time += 10 + session.rng.randrange(1000)
             ledger.chain.set_next_time(block_time)
-        played = game.play(int(number))
+        played = game.confirm(game.play(int(number)), show_progress)
         save_even_or_odd(session.node.store, ledger, player.name, played)
 
         verdict, colour = (

@@ -2,11 +2,14 @@
 
 import asyncio
 from collections import OrderedDict
+from contextlib import suppress
+from dataclasses import dataclass, field
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
-from parlour.chain.even_or_odd import EvenOrOdd
+from parlour.chain.errors import Reverted
+from parlour.chain.even_or_odd import EvenOrOdd, Played
 from parlour.node.results import save_even_or_odd
 from parlour.store.logins import Login
 from parlour.table.fields import to_hex
@@ -28,33 +31,71 @@ class Round(BaseModel):
     gas: int
 
 
+class Progress(BaseModel):
+    confirmations: int | None = Field(description="Null until the play is mined.")
+    needed: int
+
+
+@dataclass
+class _Bet:
+    """How far a round has come, so that a retry does not pay for its play twice."""
+
+    login: Login
+    choice: str
+    number: int
+    played: Played | None = None
+    confirmations: int | None = None
+    round: Round | None = None
+    turn: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+
 class EvenOrOddDesk:
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
         # The contract keeps one choice for each caller, and all guests call as the host.
         self._turn = asyncio.Lock()
-        self._rounds: OrderedDict[tuple[object, ...], Round] = OrderedDict()
+        self._half_sent: _Bet | None = None
+        self._bets: OrderedDict[tuple[str, str, str, int], _Bet] = OrderedDict()
 
     async def play(
         self, login: Login, key: str, choice: Literal["EVEN", "ODD"], number: int
     ) -> Round:
         """A `key` that this login has just used for this very bet gives that round again."""
-        bet = (login.id, key, choice, number)
-        async with self._turn:
-            if bet not in self._rounds:
-                played = await self._backend.on_chain(self._play, login, choice, number)
-                self._rounds[bet] = played
-                if len(self._rounds) > _REMEMBERED_ROUNDS:
-                    self._rounds.popitem(last=False)
-            return self._rounds[bet]
+        bet = self._bets.setdefault((login.id, key, choice, number), _Bet(login, choice, number))
+        if len(self._bets) > _REMEMBERED_ROUNDS:
+            self._bets.popitem(last=False)
+        async with bet.turn:
+            if not bet.played:
+                async with self._turn:
+                    await self._backend.on_chain(self._send, bet)
+            bet.round = bet.round or await self._backend.on_chain(self._confirm, bet)
+            return bet.round
 
-    def _play(self, login: Login, choice: str, number: int) -> Round:
-        ledger = self._backend.ledger
-        contract = ledger.contract("EvenOrOdd")
+    def progress(self, login: Login, key: str) -> Progress:
+        counts = (bet.confirmations for at, bet in self._bets.items() if at[:2] == (login.id, key))
+        count = [None, *counts][-1]
+        return Progress(confirmations=count, needed=self._backend.ledger.chain.confirmations)
+
+    def _send(self, bet: _Bet) -> None:
         with self._backend.wallet() as wallet:
-            game = EvenOrOdd(contract, wallet)
-            game.choose(choice)
-            played = game.play(number)
+            game = EvenOrOdd(self._backend.ledger.contract("EvenOrOdd"), wallet)
+            # A play that failed may be on its way still, and must meet its own choice.
+            if earlier := self._half_sent:
+                with suppress(Reverted):
+                    earlier.played = game.play(earlier.number)
+                self._half_sent = None
+            if not bet.played:
+                game.choose(bet.choice)
+                self._half_sent = bet
+                bet.played, self._half_sent = game.play(bet.number), None
+
+    def _confirm(self, bet: _Bet) -> Round:
+        assert bet.played
+        ledger, login = self._backend.ledger, bet.login
+        contract = ledger.contract("EvenOrOdd")
+        played = EvenOrOdd(contract, ledger.wallet).confirm(
+            bet.played, lambda count: setattr(bet, "confirmations", count)
+        )
         save_even_or_odd(self._backend.node.store, ledger, login.name, played, login.id)
         winner, chosen, player, cpu = (part.split(": ")[1] for part in played.result.split(" | "))
         return Round(

@@ -11,7 +11,7 @@ from parlour.games import GAMES, darts
 from parlour.games.battleship.fleet import SHIPS
 from parlour.games.rules import Need, Rules, SecretRules
 from parlour.web.errors import Code, Refused
-from parlour.web.even_or_odd import Round
+from parlour.web.even_or_odd import Progress, Round
 from parlour.web.routes.bodies import Body, Options
 from parlour.web.site import HEAVY, Guest, TheSite
 from parlour.web.tables.events import Played, json_view
@@ -115,6 +115,12 @@ def simulate_darts(body: Simulation) -> list[Played]:
 @router.post("/even-or-odd", dependencies=HEAVY)
 async def play_even_or_odd(site: TheSite, login: Guest, body: EvenOrOddPlay) -> Round:
     return await site.even_or_odd.play(login, body.key, body.choice, body.number)
+
+
+@router.get("/even-or-odd/progress")
+async def follow_even_or_odd(site: TheSite, login: Guest, key: str) -> Progress:
+    """How far the round with this `key` has come, while its request waits for the chain."""
+    return site.even_or_odd.progress(login, key)
 
 
 def _describe(rules: type[Rules]) -> Game:
