@@ -34,6 +34,10 @@ class Chain(ABC):
         """The receipt as it is once confirmed. `progress` hears each count of confirmations."""
         return receipt
 
+    def l1_fee(self, size: int) -> int:
+        """The most that an OP Stack rollup adds for posting this many bytes to Ethereum."""
+        return 0
+
     @abstractmethod
     def now(self) -> int:
         """The chain's own time, which on an idle chain is later than its latest block's."""

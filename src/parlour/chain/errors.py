@@ -27,9 +27,12 @@ class Reverted(ChainError):
         self.name, self.values = name, values
 
 
-class RevertData(Exception):
+class RevertData(ParlourError):
     """A revert as the node reports it, before any ABI has explained it."""
 
     def __init__(self, data: bytes, receipt: "Receipt | None" = None) -> None:
         super().__init__(data)
         self.data, self.receipt = data, receipt
+
+    def __str__(self) -> str:
+        return "The node says that the transaction reverts."

@@ -116,7 +116,6 @@ class RpcChain(Chain):
         return self.gas_limit(gas) * self.fees()[0] + self.l1_fee(gas // _GAS_A_BYTE)
 
     def l1_fee(self, size: int) -> int:
-        """The most that an OP Stack rollup adds for posting this many bytes to Ethereum."""
         if not self._is_rollup:
             return 0
         data = keccak(b"getL1FeeUpperBound(uint256)")[:4] + word(size)

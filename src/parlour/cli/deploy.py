@@ -57,6 +57,9 @@ def _deploy_missing(terminal: Terminal, ledger: Ledger, yes: bool) -> None:
     terminal.print(
         f"Cost: {gas:,} gas, about {gas * price / 10**18:.6f} ETH at {price / 10**9:.3f} gwei."
     )
+    size = sum(len(ledger.at(name, b"").artifact.creation_code) for name in missing)
+    if fee := chain.l1_fee(size):
+        terminal.print(f"The rollup adds up to {fee / 10**18:.6f} ETH for the data.")
     if shortfall := ledger.shortfall(gas, "deploy"):
         raise shortfall
     if not (yes or chain.is_dev or terminal.confirm("Deploy?")):

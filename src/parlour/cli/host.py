@@ -74,7 +74,7 @@ def host(
     as_json: bool,
 ) -> None:
     """Open a table for friends on other machines, and print its invite."""
-    rules, values = find_game(game), parse_options(options)
+    rules, values = find_game(game), parse_options(options, len(seats) if seats[1:] else None)
     session = Session(Node(home(), patience=patience), record, as_json)
     places: list[Player | Vacancy] = [
         Vacancy() if seat.lower() == "open" else parse_seat(seat) for seat in seats

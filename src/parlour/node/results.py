@@ -106,12 +106,18 @@ def rebuild(store: Store, ledger: Ledger) -> int:
     return sum(store.results.add(result) for results in found for result in results)
 
 
+def _pages(first: int, last: int) -> Iterator[tuple[int, int]]:
+    """Results are stored page by page, so that a scan which fails keeps what it found."""
+    return ((start, min(last, start + 9999)) for start in range(first, last + 1, 10_000))
+
+
 def _table_results(ledger: Ledger, last: int, names: dict[str, str]) -> Iterator["Result"]:
     from parlour.store.results import Result
 
     referee = Referee(ledger.contract("Referee", deploy=False))
     games: dict[bytes, type[Rules] | None] = {}
-    for recorded in referee.results(ledger.deployments.first_block("Referee"), last):
+    pages = _pages(ledger.deployments.first_block("Referee"), last)
+    for recorded in (each for page in pages for each in referee.results(*page)):
         if recorded.rules not in games:
             twins = (
                 g for g in chain_games() if ledger.at(g.title, recorded.rules).holds_expected_code()
@@ -151,7 +157,10 @@ def _even_or_odd_results(ledger: Ledger, last: int, names: dict[str, str]) -> It
     if not ledger.deployments.find("EvenOrOdd"):
         return
     contract, first = ledger.contract("EvenOrOdd"), ledger.deployments.first_block("EvenOrOdd")
-    for log in ledger.chain.logs(contract.address, [contract.topic("Played")], first, last):
+    topics, pages = [contract.topic("Played")], _pages(first, last)
+    for log in (
+        log for page in pages for log in ledger.chain.logs(contract.address, topics, *page)
+    ):
         account, (won, _) = to_hex(log.topics[1][12:]), contract.event_data("Played", log)
         when = ledger.chain.block(log.block).time
         yield _even_or_odd_result(
