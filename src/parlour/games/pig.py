@@ -45,9 +45,6 @@ class Roll(NamedTuple):
 
 @cache
 def _roll(seat: int, faces: bytes) -> Roll:
-    for face in faces:
-        if not 1 <= face <= 6:
-            raise NoSuchFace(face)
     first, second = faces
     if 1 in faces:
         return Roll(seat, (first, second), "score lost" if first == second else "turn lost")
@@ -82,7 +79,7 @@ class Pig(Rules):
         self._banked = [0] * self.players
         self._turn_total = 0
         self._must_roll = False
-        self._last_roll: Roll | None = None
+        self._roller, self._faces = 0, b""
         self._out: tuple[int, ...] = ()
 
     def copy(self) -> Self:
@@ -103,6 +100,8 @@ class Pig(Rules):
             return []
         return ["roll", "hold"] if self._turn_total and not self._must_roll else ["roll"]
 
+    moves = legal
+
     def outcome(self, randomness: Randomness) -> bytes:
         return _OUTCOMES[randomness.randrange(6)][randomness.randrange(6)]
 
@@ -114,7 +113,7 @@ class Pig(Rules):
             **self._view_fields(seat),
             goal=self._goal,
             turn_total=self._turn_total,
-            last_roll=self._last_roll,
+            last_roll=_roll(self._roller, self._faces) if self._faces else None,
             out=self._out,
         )
 
@@ -124,11 +123,13 @@ class Pig(Rules):
         elif verb == HOLD:
             self._hold()
         else:
-            self._land(_roll(self.seat, arguments))
+            self._land(arguments)
 
-    def _land(self, roll: Roll) -> None:
-        self.need, self._last_roll = MOVE_DUE, roll
-        first, second = roll.dice
+    def _land(self, faces: bytes) -> None:
+        first, second = faces
+        if not (0 < first < 7 and 0 < second < 7):
+            raise NoSuchFace(second if 0 < first < 7 else first)
+        self.need, self._roller, self._faces = MOVE_DUE, self.seat, faces
         if first == 1 or second == 1:
             if first == second:
                 self._banked[self.seat] = 0

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import lru_cache
 from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
 from parlour.errors import BadOption, MalformedMove, Refusal, listed, quoted
@@ -134,9 +133,10 @@ class Rules(ABC):
 
     players = 2
     _parsed: ClassVar[dict[str, bytes]]
+    _split_actions: ClassVar[dict[bytes, tuple[Need, int, bytes]]]
 
     def __init_subclass__(cls) -> None:
-        cls._parsed = {}
+        cls._parsed, cls._split_actions = {}, {}
 
     def __init__(self, numbers: Sequence[int]) -> None:
         """The first position for options as the contracts take them; see also `start`."""
@@ -213,6 +213,19 @@ class Rules(ABC):
         raise MalformedMove(f"{quoted(text.strip())} is not a move in {cls.title}.")
 
     @classmethod
+    def _split(cls, action: bytes) -> tuple[Need, int, bytes]:
+        """When an action is due, its verb and its arguments."""
+        if not action or action[0] >= len(cls.VERBS):
+            raise MalformedAction
+        verb = cls.VERBS[action[0]]
+        if len(action) != 1 + verb.size or verb.need is Need.SEAL:
+            raise MalformedAction
+        parts = verb.need, action[0], bytes(action[1:])
+        if len(cls._split_actions) < _REMEMBERED_MOVES:
+            cls._split_actions[action] = parts
+        return parts
+
+    @classmethod
     def words(cls, action: bytes) -> str:
         """The move words for an action that the rules accepted."""
         verb = cls.VERBS[action[0]]
@@ -222,7 +235,7 @@ class Rules(ABC):
 
     def play(self, action: bytes) -> None:
         """Apply one move, answer or chance outcome, or raise a `Refusal`."""
-        need, verb, arguments = _split(type(self), action)
+        need, verb, arguments = self._split_actions.get(action) or self._split(action)
         if self.need is not need:
             raise NotDue(self.need)
         self._play(verb, arguments)
@@ -358,17 +371,6 @@ class Rules(ABC):
             "legal": tuple(self.legal()) if is_due else (),
             "moves": tuple(self.moves()) if is_due else (),
         }
-
-
-@lru_cache(maxsize=_REMEMBERED_MOVES)
-def _split(game: type[Rules], action: bytes) -> tuple[Need, int, bytes]:
-    """When an action is due, its verb and its arguments."""
-    if not action or action[0] >= len(game.VERBS):
-        raise MalformedAction
-    verb = game.VERBS[action[0]]
-    if len(action) != 1 + verb.size or verb.need is Need.SEAL:
-        raise MalformedAction
-    return verb.need, action[0], bytes(action[1:])
 
 
 class SecretRules(Rules):
