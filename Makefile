@@ -4,8 +4,10 @@ COMPILE := $(BIN)/python tools/export_contracts.py --compile-only
 NPX := npx --no-install
 NODE_SOURCES := contracts tools
 FUZZED := tests/node/test_invariants.py tests/games/test_conformance.py tests/table/test_parsers.py
+# The gas snapshot holds the embedded chain's own signatures.
+REPORTED := tests/contracts tests/games/test_cases.py --ignore tests/contracts/test_gas.py
 
-.PHONY: play web chain test watch fuzz mutate lint format contracts gas assets bench setup lock
+.PHONY: play web chain test report watch fuzz mutate lint format contracts gas assets bench setup lock
 
 play: $(READY)
 	@$(BIN)/ape run play $(ARGS)
@@ -17,6 +19,12 @@ test: $(READY)
 	$(COMPILE)
 	npm test --silent
 	$(BIN)/ape test -n auto --dist worksteal -rs $(ARGS)
+
+# Ape's gas and coverage reports, which need a chain that can trace. Its anvil takes a free port.
+report: $(READY)
+	$(COMPILE)
+	PATH=$(abspath node_modules/.bin):$$PATH APE_FOUNDRY_HOST=auto $(BIN)/ape test -q --disable-warnings \
+		--network ethereum:local:foundry --gas --coverage $(or $(ARGS),$(REPORTED))
 
 # Runs the tests that ARGS names, again after every change to a source or a test.
 watch: $(READY)
@@ -79,4 +87,4 @@ bench: $(READY)
 # Needs uv, which set-up itself does not.
 lock:
 	uv pip compile --quiet --universal --python-version 3.11 --all-extras --no-annotate --no-header \
-		pyproject.toml --output-file requirements.lock
+		--group report pyproject.toml --output-file requirements.lock

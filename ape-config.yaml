@@ -1,5 +1,9 @@
 name: parlour
 
+plugins:
+  - name: solidity
+  - name: base
+
 dependencies:
   - name: openzeppelin
     npm: "@openzeppelin/contracts"

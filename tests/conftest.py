@@ -14,6 +14,7 @@ from parlour.chain.deployments import deploy_embedded
 from parlour.chain.embedded import EmbeddedChain
 from parlour.cli import main
 from tests.support.console import Process, Ran
+from tests.support.reports import TracedChain, reporting
 from tools.anvil import Anvil
 
 _common = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
@@ -50,18 +51,21 @@ def each_database(request, home, monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def evm(chain):
-    return EmbeddedChain(chain.provider)
+def evm(chain, pytestconfig):
+    if chain.provider.name == "test":
+        return EmbeddedChain(chain.provider)
+    return TracedChain(chain.provider, pytestconfig.getoption("--coverage"))
 
 
 @pytest.fixture(scope="session")
-def contracts(evm):
+def contracts(evm, pytestconfig):
     """Every contract, freshly compiled and deployed, by name."""
     addresses = deploy_embedded(evm, from_project)
     deployed = {name: Contract(evm, from_project(name), at) for name, at in addresses.items()}
     for contract in deployed.values():
         deployed["Referee"].learn_errors(contract.artifact.abi)
-    return deployed
+    with reporting(evm, addresses, pytestconfig.pluginmanager.get_plugin("ape-test")):
+        yield deployed
 
 
 @pytest.fixture

@@ -13,7 +13,6 @@ from parlour.files import read_file
 from parlour.games import BUILT_IN, GAMES
 from parlour.games.plugins import contract_name
 from parlour.games.rules import Rules
-from parlour.table.crypto import keccak
 
 FOLDER = Path(__file__).parent / "compiled"
 CONTRACTS = ("Referee", "EvenOrOdd", *(game.title for game in BUILT_IN.values()))
@@ -92,34 +91,14 @@ def all_contracts() -> list[str]:
 
 def from_project(name: str) -> Artifact:
     """The contract as the Ape project in the current folder has it, compiled anew if it changed."""
+    from parlour.chain.project import project_contracts
+
     if name not in CONTRACTS:
         return shipped(name)
-    contract = _project_contracts()[name].contract_type
+    contract = project_contracts()[name].contract_type
     abi = [
         entry.model_dump(mode="json", by_alias=True, exclude_none=True) for entry in contract.abi
     ]
     return Artifact(
         name, abi, bytes(contract.get_deployment_bytecode()), bytes(contract.get_runtime_bytecode())
     )
-
-
-@cache
-def _project_contracts() -> dict[str, Any]:
-    from ape import Project
-    from ape.exceptions import ApeException
-    from filelock import FileLock
-
-    # Ape compiles only the files that changed, and misses the contracts that import them.
-    root = Path.cwd()
-    sources = [root / "ape-config.yaml", *sorted(root.glob("contracts/**/*.sol"))]
-    ours = (path.read_bytes() for path in sources if ".cache" not in path.relative_to(root).parts)
-    fingerprint, stamp = keccak(*ours).hex(), root / ".build" / "sources.keccak"
-    stamp.parent.mkdir(exist_ok=True)
-    with FileLock(stamp.with_suffix(".lock")):
-        is_fresh = stamp.exists() and stamp.read_text() == fingerprint
-        try:
-            contracts = dict(Project(root).load_contracts(use_cache=is_fresh))
-        except ApeException:
-            raise ParlourError("The contracts do not compile; 'ape compile' says why.") from None
-        stamp.write_text(fingerprint)
-    return contracts

@@ -23,11 +23,6 @@ if TYPE_CHECKING:
     from parlour.chain.contract import Contract
     from parlour.chain.deployments import Deployments
 
-RESULT_GAS = 200_000
-"""Ample for recording any table."""
-DISPUTE_GAS = 10_000_000
-"""About what one seat pays to play a long game out on the chain."""
-
 
 class Ledger:
     def __init__(
