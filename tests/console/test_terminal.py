@@ -99,3 +99,10 @@ def test_declining_another_game_returns_to_the_menu():
         screen.after("n\r", "q quits")
         screen.type("q\r")
         assert screen.process.wait(TIMEOUT) == 0
+
+
+def test_enter_repeats_a_bet():
+    with play("blackjack", "--seat=Ann") as screen:
+        screen.after("", "Ann> ")
+        screen.after("25 pairs 5\rn\rs\r", "[Enter] bet 25 pairs 5")
+        assert "".join(screen.after("\r", "bet $25, pairs $5")).count("Ann bets $25") == 2

@@ -32,11 +32,18 @@ def home_of(lasting, tmp_path):
 def client(start, lasting, home_of, tmp_path):
     """The real `host`, `join` or `resume`, in a process of its own."""
 
-    def run(*words, who="ann", patience=60):
-        flags = [f"--network={lasting.uri}", f"--patience={patience}"]
+    def run(*words, who="ann", patience=60, network=lasting.uri):
+        flags = [f"--network={network}", f"--patience={patience}"]
         return start(*words, *flags, f"--record={tmp_path / who}.json", home=home_of(who))
 
     return run
+
+
+@pytest.fixture
+def join(client):
+    return lambda cheat, seat="bot:hold-1", **how: client(
+        "join", cheat.invite, f"--seat={seat}", "--json", **how
+    )
 
 
 @pytest.fixture

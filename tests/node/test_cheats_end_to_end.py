@@ -22,13 +22,6 @@ FLEET_SQUARES = [
 
 
 @pytest.fixture
-def join(client):
-    return lambda cheat, seat="bot:hold-1", **how: client(
-        "join", cheat.invite, f"--seat={seat}", "--json", **how
-    )
-
-
-@pytest.fixture
 def ends(parlour, lasting, tmp_path):
     """Checks that the referee, the client and the client's record all give this outcome."""
 

@@ -170,6 +170,9 @@ class Rogue:
     def fair_payload(self):
         return fair_payload(self.head, self.secrets, self.hidden)
 
+    def never_holding(self):
+        return self.game.parse("roll") if self.head.need is Need.MOVE else self.fair_payload()
+
     def fork(self, n):
         copy = Transcript(self.terms)
         copy.consents = self.transcript.consents
@@ -183,14 +186,17 @@ class Rogue:
         return self.referee.send(self.ledger.wallet, call)
 
     def play_on_chain(self):
-        """Play the game out fairly, through the referee alone."""
+        """Play the game out fairly and as cheaply as can be. Returns the gas that it took."""
+        gas = 0
         while self.head.need is not Need.OVER:
             if self.head.due_seat == self.seat and self.slot.n == self.head.n:
-                self.transcript.take(self.fair_payload(), self.secrets.key)
-                self.post(self.calls().advance(1))
+                while self.head.due_seat == self.seat and self.head.need is not Need.OVER:
+                    self.transcript.take(self.fair_payload(), self.secrets.key)
+                gas += self.post(self.calls().advance(99)).gas
             for step in self.referee.posted_steps(self.terms.id, 0, self.ledger.chain.latest()[0]):
                 messages.apply(self.transcript, messages.posted(self.transcript, *step))
             time.sleep(0.02)
+        return gas
 
     def hang_up(self):
         for socket in self.sockets.values():

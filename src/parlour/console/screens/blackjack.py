@@ -12,6 +12,7 @@ from parlour.games.blackjack import BlackjackView
 from parlour.games.blackjack.player import money
 from parlour.games.blackjack.views import HandView, PaymentView
 from parlour.games.options import plain_numbers
+from parlour.games.rules import Rules
 
 _SUITS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
 _DEEDS = {
@@ -27,6 +28,10 @@ _DEEDS = {
 
 class BlackjackScreen(Screen[BlackjackView]):
     KEYS: ClassVar[dict[str, str]] = {"split": "p", "decline": "n"}
+
+    def __init__(self, rules: type[Rules], names: Sequence[str]) -> None:
+        super().__init__(rules, names)
+        self._last_bets: dict[int | None, str] = {}
 
     def board(self, view: BlackjackView) -> RenderableType:
         # Between rounds the cards of the last one stay on the table.
@@ -59,7 +64,13 @@ class BlackjackScreen(Screen[BlackjackView]):
         return f"{rules} · {view.cards_left} cards in the shoe"
 
     def usage(self, verb: str, view: BlackjackView) -> str:
-        return "bet, such as 10 or 10 pairs 5" if verb == "bet" else verb
+        if verb != "bet":
+            return verb
+        again = self.usual_move(view)
+        return f"bet  [Enter] {again}" if again else "bet, such as 10 or 10 pairs 5"
+
+    def usual_move(self, view: BlackjackView) -> str:
+        return self._last_bets.get(view.seat, "") if "bet" in view.legal else ""
 
     def expand(self, typed: str, view: BlackjackView) -> str:
         typed = plain_numbers(typed).replace(", ", " ").strip()
@@ -77,6 +88,7 @@ class BlackjackScreen(Screen[BlackjackView]):
     ) -> Iterator[Text]:
         if seat is not None:
             verb, player = words[0].lower().split()[0], after.players[seat]
+            self._last_bets |= {seat: words[0]} if verb == "bet" else {}
             pairs = f", and {money(player.pairs_bet)} on pairs" if player.pairs_bet else ""
             yield self.by(seat, f" {_DEEDS.get(verb) or f'bets {money(player.bet)}{pairs}'}.")
         elif after.rounds_paid == before.rounds_paid:

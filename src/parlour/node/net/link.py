@@ -10,6 +10,7 @@ from websockets.asyncio.client import connect
 from websockets.exceptions import InvalidStatus, WebSocketException
 
 from parlour.errors import ParlourError, quoted
+from parlour.games import find_game
 from parlour.node.feed import Notice, Said
 from parlour.node.net.invite import Invite
 from parlour.node.net.peers import Peers
@@ -92,10 +93,14 @@ class Link(Peers):
         raise BadField("type")
 
     def _greet(self, wire: Wire, challenge: Message) -> None:
-        if challenge.get("version") != VERSION:
-            raise self._give_up(
-                ParlourError("The host runs a Parlour that speaks another protocol.")
-            )
+        try:
+            if challenge.get("version") != VERSION:
+                raise ParlourError("The host runs a Parlour that speaks another protocol.")
+            # Before a seat is taken, which could start a table that this node cannot play at.
+            if isinstance(game := challenge.get("game"), str):
+                find_game(game)
+        except ParlourError as error:
+            raise self._give_up(error) from None
         message = greeting_message(self.invite.code, bytes_field(challenge, "challenge", 32))
         signature = to_hex(self._sign_greeting(message))
         wire.send(

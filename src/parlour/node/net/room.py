@@ -46,7 +46,8 @@ class Room(Peers):
     async def serve(self, wire: Wire) -> None:
         caller = self._callers[wire] = Caller()
         challenge = fields.to_hex(caller.challenge)
-        wire.send({"type": "challenge", "version": VERSION, "challenge": challenge})
+        game = self.game and self.game.name
+        wire.send({"type": "challenge", "version": VERSION, "challenge": challenge, "game": game})
 
         def hang_up_on_stranger() -> None:
             if caller.seat is None:

@@ -1,0 +1,237 @@
+"""The real client's defence on a chain that is old, idle, off in its time, or re-orged."""
+
+import json
+import random
+import time
+from contextlib import closing
+
+import pytest
+
+from parlour.bots import make_bot
+from parlour.games.rules import Need
+from parlour.node.autoplay import Manners
+from parlour.node.net.booking import Booking
+from parlour.node.net.meeting import meet
+from parlour.node.node import Node
+from parlour.node.reader import Reader
+from parlour.node.setup import Player
+from parlour.store.secrets import own_key
+from parlour.table import messages
+from parlour.table.crypto import Key
+from parlour.table.outcome import Status
+from tests.support.proxy import Proxy, capping_logs
+from tests.support.rogue import Rogue, eventually
+from tests.support.screen import Screen
+from tests.support.tables import CLOCK
+from tools.anvil import Anvil
+
+
+def won_by(seat, cheat):
+    outcome = eventually(lambda: cheat.slot.outcome)
+    return (outcome.status, outcome.winners) == (Status.TIMED_OUT, (seat,))
+
+
+def stall_in_mid_game(cheat):
+    return cheat.begin().play_until(lambda head: head.n > 4 and cheat.is_due(Need.MOVE)(head))
+
+
+def test_steps_that_come_over_the_socket_are_never_posted_for_a_cheat(rogue, join, lasting):
+    cheat = rogue(goal=300)
+    ann = join(cheat, patience=1)
+    stall_in_mid_game(cheat)
+    ann.expect("Rogue must move within")
+    stalled_at = cheat.head.n
+    while cheat.head.due_seat == cheat.seat:
+        cheat.step(cheat.fair_payload())
+    cheat.refusal_of({"type": "nonsense"})  # so she has heard all of that
+    lasting.skip(CLOCK + 1)
+    assert ann.finish().json["transactions"] == 2
+    assert won_by(1, cheat)
+    assert cheat.slot.n == stalled_at
+
+
+@pytest.mark.parametrize("seat", [0, 1])
+def test_dragged_game_costs_little_more_than_the_cheat_pays(rogue, join, lasting, seat):
+    cheat = rogue("darts", seat, goal=120)
+    ann = join(cheat, "bot", patience=1)
+    cheat.begin().play_until(cheat.is_due(Need.MOVE))
+    opening = int(ann.expect(r"([\d,]+) gas · table put on chain")[1].replace(",", ""))
+    cheats_gas = cheat.play_on_chain()
+    eventually(lambda: cheat.slot.n == cheat.head.n)
+    lasting.skip(CLOCK + 1)
+    claim = int(ann.expect(r"([\d,]+) gas · timeout claimed")[1].replace(",", ""))
+    assert 0 < ann.finish().json["gas"] - opening - claim <= 1.2 * cheats_gas
+
+
+def test_error_of_any_kind_does_not_end_the_guard(rogue, lasting, home_of, monkeypatch):
+    def read_or_break(*arguments):
+        if faults:
+            raise faults.pop()
+        return read(*arguments)
+
+    read, faults = Reader.read, [KeyError("result"), TypeError("None")]
+    monkeypatch.setattr(Reader, "read", read_or_break)
+    cheat, node = rogue(), Node(home_of("ann"), patience=0.5)
+    booking = Booking(cheat.invite, [Player("Ann", "hold-1")])
+    with closing(meet(node, node.ledger(lasting.uri), booking)) as peers:
+        cheat.begin()
+        with closing(eventually(lambda: peers.runner)) as runner:
+            runner.start(Manners(lambda bot: make_bot(runner.terms.game, bot, random.Random())))
+            cheat.play_until(cheat.is_due(Need.MOVE))
+            eventually(lambda: cheat.slot.status is Status.RUNNING)
+            lasting.skip(CLOCK + 1)
+            assert won_by(1, cheat)
+            assert "failed with 'TypeError: None'" in runner.events()[0].text
+
+
+def test_old_table_is_caught_up_with_in_a_few_requests_after_log_errors(
+    rogue, join, start, lasting, home_of
+):
+    def meddle(method, params):
+        if method != "eth_getLogs":
+            return None
+        asked.append(params)
+        return "header not found" if len(asked) < 4 else capping_logs(10)(method, params)
+
+    asked, cheat = [], rogue()
+    with Proxy(lasting.uri, meddle) as proxy:
+        ann = join(cheat, network=proxy.uri)
+        stall_in_mid_game(cheat)
+        ann.kill()
+        lasting.rpc("anvil_mine", 2000, 0)
+        while cheat.head.due_seat == cheat.seat:
+            cheat.transcript.take(cheat.fair_payload(), cheat.secrets.key)
+        cheat.post(cheat.calls().advance(9))
+        start("watch", "--interval=0.1", home=home_of("ann"))
+        eventually(lambda: cheat.slot.n > cheat.head.n)
+    assert len(asked) < 10
+
+
+def test_steps_are_found_after_a_deep_reorg(rogue, join, lasting):
+    cheat = rogue()
+    ann = join(cheat, patience=1)
+    stall_in_mid_game(cheat)
+    ann.expect("Rogue must move within")
+    before = lasting.rpc("evm_snapshot")
+    lasting.rpc("anvil_mine", 100, 0)
+    time.sleep(1.5)  # for her to see the branch that will be dropped
+    lasting.rpc("evm_revert", before)
+    while cheat.head.due_seat == cheat.seat:
+        cheat.transcript.take(cheat.fair_payload(), cheat.secrets.key)
+    cheat.post(cheat.calls(cheat.transcript).advance(9))
+    assert eventually(lambda: cheat.slot.n > cheat.head.n)
+
+
+def test_win_that_was_reorged_away_is_claimed_again_and_guarded_until_final(start, tmp_path):
+    with Anvil("--chain-id", 11155111, "--block-time", 0.1, "--slots-in-an-epoch", 500) as chain:
+        ledger, home = Node(tmp_path / "rogue").ledger(chain.uri), tmp_path / "ann"
+        for address in (ledger.wallet.address, Key(own_key(home)).address):
+            chain.rpc("anvil_setBalance", address.hex(), hex(10**18))
+        list(ledger.deployments.deploy_missing(ledger.wallet))
+        cheat = Rogue(ledger, "pig", 0)
+        flags = ("--seat=bot:hold-1", "--patience=1", f"--network={chain.uri}")
+        ann = start("join", cheat.invite, *flags, home=home)
+        stall_in_mid_game(cheat).vanish()
+        ann.expect("Rogue must move within")
+        before = chain.rpc("evm_snapshot")
+        chain.skip(CLOCK + 1)
+        assert "not final yet" in ann.finish().out
+
+        chain.rpc("evm_revert", before)
+        watcher = start("watch", "--interval=0.1", home=home)
+        watcher.expect("The chain has dropped the result")
+        assert start("history", "--json", home=home).finish().lines == []
+        chain.skip(CLOCK + 1)
+        watcher.expect("P1 wins!")
+        assert list(home.glob("secrets/*.json"))
+        chain.rpc("anvil_mine", 1001, 0)
+        assert "No unfinished table" in watcher.finish().out
+        assert not list(home.glob("secrets/*.json"))
+        (stored,) = start("history", "--json", home=home).finish().lines
+        assert [player["won"] for player in stored["players"]] == [False, True]
+
+
+def test_dispute_is_polled_calmly_and_ends_on_a_chain_that_is_slow_and_idle(start, tmp_path):
+    """The chain's date is ten minutes behind this machine's, and it mines no empty blocks."""
+    with Anvil("--timestamp", int(time.time()) - 600) as chain:
+        cheat, looks = Rogue(Node(tmp_path / "rogue").ledger(chain.uri), "pig", 0), []
+        with Proxy(chain.uri, lambda method, _: looks.append(method)) as proxy:
+            flags = ("--seat=bot:hold-1", "--patience=1", f"--network={proxy.uri}")
+            ann = start("join", cheat.invite, *flags, home=tmp_path / "ann")
+            stall_in_mid_game(cheat).vanish()
+            ann.expect(r"Rogue must move within (5:00|4:\d\d)")
+            looks.clear()
+            started = time.monotonic()
+            time.sleep(2)
+            assert looks.count("eth_call") <= 3 + time.monotonic() - started
+            assert "run out" not in ann.out
+            chain.rpc("evm_increaseTime", CLOCK + 5)
+            assert "P1 wins!" in ann.finish().out
+
+
+def test_winner_at_a_table_of_three_records_the_signed_end_at_once(rogue, join):
+    cheat = rogue("pig", seat=2, players=3, goal=1)
+    joiners = [join(cheat, who=who, patience=999) for who in ("ann", "ben")]
+    cheat.begin().play_until(choose=cheat.never_holding)
+    started = time.monotonic()
+    assert sorted(each.finish().json["transactions"] for each in joiners) == [0, 1]
+    assert time.monotonic() - started < 30, "That is the host's head start in a duel."
+
+
+def test_stored_table_of_an_unknown_game_stops_no_other(parlour, home):
+    for game in ("darts", "pig"):
+        parlour(f"play {game} --seat Ann --seat bot --mode offline", "q\n")
+    with closing(Node(home).store) as store, store.database.transaction() as connection:
+        connection.exec_driver_sql(
+            """UPDATE sittings SET setup = replace(setup, '"pig"', '"go"')"""
+        )
+    resumed = parlour("resume", "q\n")
+    assert "Resuming Darts" in resumed.out
+    assert "no table game 'go'" in resumed.err
+    assert "no table game 'go'" in parlour("watch --once").out
+
+
+def test_person_chooses_when_to_start_the_clock_on_a_friend_who_thinks(rogue, lasting, home_of):
+    cheat = rogue("darts")
+    line = f"parlour join {cheat.invite} --seat Ann --patience 0.5 --network {lasting.uri}"
+    with Screen(line, PARLOUR_HOME=str(home_of("ann"))) as ann:
+        cheat.begin().play_until(cheat.is_due(Need.MOVE))
+        ann.after("", "Rogue has had 0:03. Type 'clock'")
+        assert b"\a" not in ann.raw
+        cheat.step(cheat.fair_payload())
+        cheat.play_until(lambda head: head.need is Need.MOVE)
+        ann.after("", "The others may start a 5:00 clock")
+        assert b"\a" in ann.raw
+        ann.type("throw\r")
+        cheat.play_until(cheat.is_due(Need.MOVE))
+        assert cheat.slot.status is Status.UNSEEN
+        ann.after("clock\r", "On chain: Rogue must move within")
+
+
+@pytest.mark.parametrize("answer", ["y", "n"])
+def test_person_who_could_not_pay_for_a_dispute_is_asked_before_signing(
+    rogue, lasting, home_of, answer
+):
+    def has_nothing(method, _):
+        return {"eth_getBalance": {"result": "0x0"}}.get(method)
+
+    cheat, home = rogue("darts", seat=1), home_of("ann")
+    with Proxy(lasting.uri, has_nothing) as proxy:
+        line = f"parlour join {cheat.invite} --seat Ann --network {proxy.uri}"
+        with Screen(line, PARLOUR_HOME=str(home)) as ann:
+            cheat.offer(terms := cheat.gather())
+            cheat.send(messages.consent(1, lasting.ledger.wallet.consent(terms)))
+            assert "could cost" in " ".join(ann.after("", "Play anyway?"))
+            assert not list(home.glob("secrets/*.json"))
+            ann.after(f"{answer}\r", "Waiting for Rogue" if answer == "y" else "Nothing was signed")
+            assert len(list(home.glob("secrets/*.json"))) == (answer == "y")
+
+
+def test_resume_keeps_the_games_that_the_record_file_has(parlour, tmp_path):
+    line = f"play darts --seat Ann --seat bot --option goal=1 --mode offline --record {tmp_path}/r"
+    parlour(line, "t\ny\nq\n")
+    first, unfinished = map(json.loads, (tmp_path / "r").read_text().splitlines())
+    parlour("resume", "t\n")
+    again, second = map(json.loads, (tmp_path / "r").read_text().splitlines())
+    assert again == first
+    assert (second["terms"], second["moves"][0]) == (unfinished["terms"], "throw")
