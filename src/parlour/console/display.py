@@ -56,7 +56,8 @@ class Display:
         rules = screen.rules
         if issubclass(rules, SecretRules) and rules.VERBS[rules.secret_verb()].word in view.legal:
             return screen.choose_secret(view, ask, rules.secret_words(rules.random_secret(rng)))
-        return ask(screen.board(view), screen.offer(view))
+        usual = screen.usual_move(view) if self._terminal.is_live else ""
+        return ask(screen.board(view), screen.offer(view)) or usual
 
     def show(self, panel: RenderableType) -> None:
         """Until Enter is pressed. A script is not kept waiting."""

@@ -62,7 +62,7 @@ class Backend:
             yield self.ledger.wallet
         else:
             self.budget.refresh()
-            with closing(self.budget.purse(2 * self.ledger.result_gas())) as purse:
+            with closing(self.budget.purse(self.ledger.result_gas())) as purse:
                 yield purse
 
     def close(self) -> None:

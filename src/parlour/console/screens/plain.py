@@ -74,6 +74,10 @@ class Screen(Generic[V]):
         moves = [words for words in map(str.split, view.moves) if words[0] == verb]
         return ", ".join(_patterns(moves)) or verb
 
+    def usual_move(self, view: V) -> str:
+        """What Enter alone means at a terminal. In a script, an empty line means nothing."""
+        return ""
+
     def expand(self, typed: str, view: V) -> str:
         """The move words for what was typed."""
         moves = [f"{verb} {typed}" for verb in view.legal if f"{verb} {typed}" in view.moves]
