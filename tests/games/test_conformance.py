@@ -119,3 +119,15 @@ def test_failure_shows_the_first_move_on_which_the_twins_differ(contracts):
     for words in way.split(", ")[1:]:
         game.play(game.parse(words))
     assert (game.need, game.view().turn_total) == (Need.MOVE, 7)
+
+
+class ForgivingPig(Pig):
+    def _put_out(self, seat):
+        pass
+
+
+def test_a_game_that_lets_a_quitter_play_on_fails(contracts):
+    with pytest.raises(AssertionError, match="A quitter is"):
+        suite_for(ForgivingPig).test_a_quitter_never_moves_again_and_never_wins()
+    with pytest.raises(AssertionError, match=r"(?s)The twins differ.*Step \d+ +(forfeit|disq)"):
+        suite_for(ForgivingPig).test_twins_agree_on_every_state_and_refusal(contracts["Pig"])

@@ -14,7 +14,7 @@ from parlour.chain.deployments import deploy_plugged
 from parlour.chain.networks import EMBEDDED, connect
 from parlour.chain.rules import SolidityRules
 from parlour.errors import ParlourError
-from parlour.games.rules import Need, Rules, SecretRules
+from parlour.games.rules import Need, Rules, SecretRules, Standing
 from parlour.testing.secrecy import check_secrecy
 from parlour.testing.twins import Call, Twins, apply, refusal_of, told
 
@@ -22,6 +22,7 @@ _MOST_STEPS = 20_000
 _MOST_CODE = 24_576
 _EDGES = {1: [*range(9), 51, 52, 53, 99, 100, 101, 255], 2: [0, 1, 2, 3, 4, 6, 7, 20, 21, 25, 26]}
 """Bytes to try, by the size of a verb's arguments."""
+_EXITS = ("forfeit", "disqualify")
 _ODD_WORDS = ["", "0", "1", "-1", "1.5", "²", "٣", "1_0", "9" * 5000, "256", "A1", "\x1b[2J", "\0"]
 
 
@@ -57,11 +58,13 @@ class Conformance:
         for game, rng in self._starts((self.games + 1) // 2):
             twins = Twins(contract, game)
             for call in self._honest_calls(game, rng):
-                twins.fork().both(*_stray_call(game, rng))
+                side_game = twins.fork()
+                while not side_game.both(*(stray := _stray_call(game, rng))) and stray[0] in _EXITS:
+                    side_game.compare(standings=True)
                 twins.take(*call)
                 if rng.random() < 0.3:
                     twins.compare()
-            twins.compare()
+            twins.compare(standings=True)
 
     def test_twins_agree_at_the_edges_of_every_short_argument(self, contract: Contract) -> None:
         """Random bytes seldom fall just past the last face, ring, square, answer or card."""
@@ -87,6 +90,7 @@ class Conformance:
         verbs = range(len(rules.VERBS) + 2)
         calls: list[Call] = [("play", b""), ("draw", bytes(32))]
         calls += [("play", bytes([verb] + [1] * size)) for verb in verbs for size in sizes]
+        calls += product(_EXITS, range(game.seats + 1))
         if issubclass(rules, SecretRules):
             secret = rules.random_secret(rng)
             shown = [b"", secret[:-1], secret, secret + secret[-1:]]
@@ -94,11 +98,13 @@ class Conformance:
 
         def try_all() -> None:
             seen.add(game.need)
-            twins.compare()
+            twins.compare(standings=True)
             for call in calls:
                 refusal = twins.fork().both(*call)
-                is_harmless = refusal or call[0] == "check_secret" or game.need is not Need.OVER
-                assert is_harmless, f"The call {call} is accepted after the end."
+                is_harmless = refusal or call[0] in ("check_secret", "disqualify")
+                assert is_harmless or game.need is not Need.OVER, (
+                    f"The call {call} is accepted after the end."
+                )
 
         for call in self._honest_calls(game, rng):
             if game.need not in seen:
@@ -142,6 +148,25 @@ class Conformance:
             assert set(game.winners) <= set(range(game.players)), "A winner is not a player."
             again = self.rules.start(game.options).numbers
             assert again == game.numbers, f"The options {game.options} start another game."
+
+    def test_a_quitter_never_moves_again_and_never_wins(self) -> None:
+        for game, rng in self._starts(self.games):
+            quitters, chance = set[int](), rng.choice([0.005, 0.05, 0.3])
+            for call in self._honest_calls(game, rng):
+                is_deciding = game.need is not Need.CHANCE
+                assert not (is_deciding and game.seat in quitters), (
+                    f"A quitter is due: {game.view()}"
+                )
+                playing = [at for at in range(game.seats) if game.standing(at) is Standing.PLAYING]
+                assert quitters.isdisjoint(playing), f"A quitter is still playing: {game.view()}"
+                if rng.random() < chance:
+                    quitters.add(seat := rng.choice(playing))
+                    call = "forfeit", seat
+                apply(game, *call)
+            assert quitters.isdisjoint(game.winners), f"A quitter wins: {game.view()}"
+            for seat in game.winners:
+                game.disqualify(seat)
+                assert seat not in game.winners, f"A disqualified seat wins: {game.view()}"
 
     def test_no_view_leaks_a_secret(self) -> None:
         for game, rng in self._starts((self.games + 4) // 5):
@@ -213,6 +238,8 @@ def _check_moves(game: Rules) -> None:
 
 def _stray_call(game: Rules, rng: Random) -> Call:
     """Something that may or may not be allowed now."""
+    if rng.random() < 0.1:
+        return rng.choice(_EXITS), rng.randrange(game.seats + 1)
     if isinstance(game, SecretRules) and rng.random() < 0.3:
         size = game.VERBS[game.secret_verb()].size
         secret = rng.randbytes(rng.choice([0, size - 1, size, size, size, size + 1]))

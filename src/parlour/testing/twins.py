@@ -89,10 +89,13 @@ class Twins:
         self._compare_positions()
         return refusal
 
-    def compare(self) -> None:
+    def compare(self, standings: bool = False) -> None:
         self._compare_positions()
         self._agree("the legal verbs", sorted(self.python.legal()), sorted(self.solidity.legal()))
         self._agree("the points", list(self.python.points()), list(self.solidity.points()))
+        for seat in range(self.python.seats if standings else 0):
+            python, solidity = self.python.standing(seat), self.solidity.standing(seat)
+            self._agree(f"the standing of seat {seat}", python.name, solidity.name)
 
     def _compare_positions(self) -> None:
         self._agree("the position", self.python.encode().hex(" "), self.solidity.encode().hex(" "))
