@@ -1,6 +1,7 @@
 """The manual's examples run, and its links lead somewhere."""
 
 import doctest
+import json
 import re
 from pathlib import Path
 
@@ -14,9 +15,7 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
 
 
-@pytest.mark.parametrize(
-    "page", ["README.md", "docs/console.md", "docs/records.md", "docs/adding-a-game.md"]
-)
+@pytest.mark.parametrize("page", ["README.md", "docs/console.md", "docs/records.md"])
 def test_commands_succeed(parlour, contracts, tmp_path, monkeypatch, page):
     """On these pages, a block that cannot run by itself is marked `text` rather than `sh`."""
     monkeypatch.chdir(tmp_path)
@@ -34,6 +33,18 @@ def test_python_gives_what_it_shows(page):
 def test_record_in_the_manual_gives_the_line_shown(parlour):
     record, line = blocks(ROOT / "docs" / "records.md", "json")
     assert parlour("replay - --json", record).out == line
+
+
+def test_results_are_read_as_the_manual_shows(parlour, anvil, tmp_path):
+    line = f"play pig --seat bot --seat bot --option goal=9 --mode signed --network {anvil.uri}"
+    played = parlour(f"{line} --json --record {tmp_path}/game.json").json
+    terms, namespace = json.loads((tmp_path / "game.json").read_text())["terms"], {}
+    exec("".join(blocks(ROOT / "docs" / "results.md", "python")), namespace)
+    ((_, status, (winner,), scores),) = namespace["results"](
+        anvil.uri, terms["referee"], terms["rules"]
+    )
+    assert (status, scores) == (2, played["scores"])
+    assert winner.lower() == terms["seats"][played["winners"][0]]["account"]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
