@@ -1,4 +1,7 @@
-"""Play every game and fetch the whole site, with whichever Parlour is installed."""
+"""Play every game and fetch the whole site, with whichever Parlour is installed.
+
+The arguments name plug-in games that must be among them.
+"""
 
 import json
 import re
@@ -11,7 +14,7 @@ import httpx
 import parlour
 from parlour.games import GAMES
 
-SHORT = {"pig": "--option=goal=20", "darts": "--option=goal=60"}
+SHORT = {"pig": "--option=goal=20", "darts": "--option=goal=60", "liars-dice": "--option=dice=2"}
 
 
 def play(game: str, *flags: str) -> None:
@@ -40,6 +43,7 @@ def fetch_site() -> None:
 
 def main() -> None:
     assert Path(parlour.__file__).is_relative_to(sys.prefix), parlour.__file__
+    assert set(sys.argv[1:]) <= set(GAMES), f"Only {list(GAMES)} are installed."
     play("even-or-odd")
     for game in GAMES:
         # A whole Battleship in chain mode would be 100 transactions.

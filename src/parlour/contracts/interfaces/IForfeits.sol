@@ -1,0 +1,1 @@
+../../../../contracts/interfaces/IForfeits.sol

@@ -1,0 +1,1 @@
+../../../../contracts/libraries/Random.sol
