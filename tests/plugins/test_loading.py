@@ -1,6 +1,8 @@
 """Games that are really installed: another process finds them by their packages' metadata."""
 
 import json
+import os
+import re
 import shutil
 import subprocess
 import sys
@@ -9,6 +11,7 @@ from pathlib import Path
 import liars_dice
 import pytest
 
+import parlour
 from parlour.chain.artifacts import NoContract, plugged
 from tests.support.console import BIN, Ran
 
@@ -23,6 +26,8 @@ BROKEN = {
     "class Game(Morra): name, title = 'even-or-odd', 'Odds'": "is taken",
     "class Game(Morra): name, title = 'a/b', 'Ab'": "name does not match",
     "class Game(Morra): name, title, points = 'late', 'Late', None": "TypeError",
+    "class Game(Morra): name, title, players = 'trio', 'Trio', 3": "must override _put_out",
+    "class Game(Morra): name, title, players = 'crowd', 'Crowd', 7": "over 6 players",
 }
 
 
@@ -49,12 +54,14 @@ def run(*words, program=BIN / "parlour"):
 
 def test_each_broken_plug_in_gets_one_warning_and_harms_nothing_else(folder):
     for index, source in enumerate(BROKEN):
-        (folder / f"bad{index}.py").write_text(f"from parlour.games.morra import Morra\n{source}\n")
-        install(folder, f"bad{index}:Game")
+        (folder / f"bad{index:02}.py").write_text(
+            f"from parlour.games.morra import Morra\n{source}\n"
+        )
+        install(folder, f"bad{index:02}:Game")
     ran = run("simulate", "liars-dice", "--games=20", "--jobs=2", "--json")
     assert ran.json["games"] == 20
     for index, (line, cause) in enumerate(zip(ran.err.splitlines(), BROKEN.values(), strict=True)):
-        assert line.startswith(f"The game bad{index}:Game is left out: ")
+        assert line.startswith(f"The game bad{index:02}:Game is left out: ")
         assert cause in line
         assert line.isprintable()
 
@@ -110,3 +117,14 @@ def test_a_joiner_who_lacks_the_game_is_told_and_imports_nothing(folder, anvil, 
     at_joiner = start(*join, home=tmp_path / "ben").finish().json
     assert (len(at_joiner["winners"]), sum(at_joiner["scores"])) == (1, 1)
     assert "1 transaction" in host.finish().out
+
+
+def test_the_packages_solidity_imports_nothing_that_it_lacks():
+    sources = list((Path(parlour.__file__).parent / "contracts").rglob("*.sol"))
+    imports = [
+        Path(os.path.normpath(source.parent / name))
+        for source in sources
+        for name in re.findall(r'^import .*?"(.+?)";', source.read_text(), re.M | re.S)
+    ]
+    assert imports
+    assert set(imports) <= set(sources)

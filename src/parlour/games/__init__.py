@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, MutableMapping
 from pkgutil import resolve_name
+from threading import RLock
 
 from parlour.errors import ParlourError, listed, quoted
 from parlour.games.plugins import installed
@@ -19,6 +20,7 @@ _REGISTRY = [
 ]
 
 BUILT_IN: dict[str, type[Rules]] = {game.name: game for game in map(resolve_name, _REGISTRY)}
+_LOADING = RLock()
 
 
 class _Games(MutableMapping[str, type[Rules]]):
@@ -30,11 +32,12 @@ class _Games(MutableMapping[str, type[Rules]]):
 
     @property
     def _all(self) -> dict[str, type[Rules]]:
-        if not self._has_looked:
-            # Set first, for a plug-in that lists the games while it is being imported.
-            self._has_looked = True
-            for game in installed(self._known.values()):
-                self._known[game.name] = game
+        with _LOADING:
+            if not self._has_looked:
+                # Set first, for a plug-in that lists the games while it is being imported.
+                self._has_looked = True
+                for game in installed(self._known.values()):
+                    self._known[game.name] = game
         return self._known
 
     def __getitem__(self, name: str) -> type[Rules]:

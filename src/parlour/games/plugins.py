@@ -6,6 +6,7 @@ import re
 from collections.abc import Collection, Iterator
 
 from parlour.errors import ParlourError, quoted
+from parlour.games.options import MAX_PLAYERS
 from parlour.games.rules import Rules
 
 GROUP = "parlour.games"
@@ -48,6 +49,12 @@ def _checked(game: object, known: Collection[type[Rules]]) -> type[Rules]:
     first.encode()
     if not (game.VERBS and first.options.keys() == set(game.option_names())):
         raise ParlourError("it has no verbs, or options that it does not report")
+    most = {option.name: option.high for option in game.OPTIONS}.get("players", first.players)
+    if most > MAX_PLAYERS:
+        raise ParlourError(f"it has over {MAX_PLAYERS} players")
+    # Found out only when somebody quits, this would leave a table undefended.
+    if (most > 2 or not first.is_duel) and game._put_out is Rules._put_out:
+        raise ParlourError("it is not always a game of two, so it must override _put_out")
     return game
 
 
