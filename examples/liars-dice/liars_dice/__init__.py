@@ -74,9 +74,7 @@ class LiarsDiceView(View):
             return [grid(self.cups), f"{names[self.bidder]} bids {self.bid}."]
         if not (last := self.last_showdown):
             return [grid(self.cups)]
-        story = (
-            f"The bid was {last.bid}; the cups held {last.found}. {names[last.loser]} lost a die."
-        )
+        story = f"Last round: {last.bid} bid, {last.found} found. {names[last.loser]} lost a die."
         is_shaken = any(map(any, self.cups))
         return [grid(self.cups if is_shaken else last.cups), story]
 

@@ -1,5 +1,7 @@
 """The PettingZoo form: every player is an agent."""
 
+from __future__ import annotations
+
 import random
 from typing import Any
 
