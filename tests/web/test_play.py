@@ -139,9 +139,14 @@ def test_a_resignation_loses_and_the_rematch_keeps_the_seats(site):
     assert (accepted["id"], accepted["status"]) == (offer["id"], "playing")
 
 
-def test_a_seat_that_lets_the_clock_run_out_loses(site):
-    table, _, second = site.pair("pig", clock=2)
-    assert second.wait(table, ended)["ending"]["winners"] == [1]
+def test_a_seat_that_lets_the_clock_run_out_loses_and_the_history_says_how(site):
+    table, first, second = site.pair("darts", clock=2)
+    for guest in (first, second):
+        guest.move(table, "throw")
+    ending = second.wait(table, ended)["ending"]
+    assert (ending["how"], ending["by"], ending["winners"]) == ("timed out", 0, [1])
+    (past,) = (each for each in first.get("/history") if each["record"] == ending["record"])
+    assert past["ending"] == "timed out"
 
 
 def test_only_those_at_a_waiting_table_see_its_invite_and_only_its_maker_closes_it(site):
@@ -176,6 +181,7 @@ def test_even_or_odd_is_judged_by_the_contract_and_a_retry_plays_no_second_round
     assert (played["choice"], played["player_played"]) == ("ODD", 2)
     assert played["winner"] == ("Player" if played["cpu_played"] == 1 else "CPU")
     assert guest.post("/even-or-odd", key="a", **call) == played
+    assert guest.post("/even-or-odd", key="a", choice="EVEN", number=0)["choice"] == "EVEN"
     assert guest.post("/even-or-odd", key="b", **call)["transaction"] != played["transaction"]
 
 

@@ -29,6 +29,11 @@ def strategies(game: type[Rules]) -> list[str]:
     return list(_LEVELS)
 
 
+def has_levels(game: type[Rules]) -> bool:
+    """False where every level plays alike, as in a game without decisions."""
+    return game.name in _STRATEGIES
+
+
 def make_bot(game: type[Rules], strategy: str | None, rng: random.Random) -> Bot:
     """A built-in bot; any name is safe to pass. It never plays `leave`: whoever seats it does."""
     decide = _find(game, strategy)

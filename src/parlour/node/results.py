@@ -37,12 +37,14 @@ def save_result(store: Store, id_: str, setup: Setup, history: History) -> None:
         _owner(setup, seat, plan) if _took_part(history, seat) else None
         for seat in range(game.players)
     ]
+    # A site resigns for a guest whose clock has run out.
+    is_late = plan and history.outcome.forfeiter in plan.get("timed_out", ())
     results.add(
         Result(
             id=_result_id(id_, setup),
             game=game.name,
             chain_id=setup.terms.venue.chain_id,
-            ending=_ending(history.outcome),
+            ending="timed out" if is_late else _ending(history.outcome),
             transaction=to_hex(history.recorded_by) if history.recorded_by else None,
             sitting=id_,
             finished_at=time.time(),

@@ -4,6 +4,8 @@ import threading
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from parlour.store.secrets import SecretFile
+
 if TYPE_CHECKING:
     from parlour.store.database import Database
     from parlour.store.journals import Journals
@@ -37,6 +39,11 @@ class Store:
         from parlour.store.results import Results
 
         return Results(self.database)
+
+    def discard(self, id_: str) -> None:
+        """Give up a closed table that no other node has heard of. It gets no result."""
+        self.journals.finish(id_)
+        SecretFile(self.home, id_).destroy()
 
     def close(self) -> None:
         if self._database:

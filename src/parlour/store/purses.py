@@ -5,7 +5,7 @@ from typing import NamedTuple
 from sqlalchemy import select, update
 
 from parlour.store.database import Database
-from parlour.store.schema import purses
+from parlour.store.schema import purses, table_plans
 
 FRESH_CHIPS = 1000
 
@@ -43,3 +43,9 @@ class Purses:
         """Whatever is still at this table goes home as it came."""
         with self._database.transaction() as connection:
             connection.execute(update(purses).filter_by(at_table=table).values(at_table=None))
+
+    def release_all_but_open_tables(self) -> None:
+        """A site can be killed after taking chips to a table, and before storing the table."""
+        is_stranded = purses.c.at_table.not_in(select(table_plans.c.id).filter_by(is_open=True))
+        with self._database.transaction() as connection:
+            connection.execute(update(purses).where(is_stranded).values(at_table=None))

@@ -12,8 +12,10 @@ class TablePlans:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def save(self, id_: str, code: str, is_open: bool, plan: dict[str, Any]) -> None:
-        changes = {"is_open": is_open, "plan": plan}
+    def save(
+        self, id_: str, code: str, is_open: bool, plan: dict[str, Any], kept_for: str | None = None
+    ) -> None:
+        changes = {"is_open": is_open, "plan": plan, "kept_for": kept_for}
         statement = self._database.insert(table_plans).values(id=id_, code=code, **changes)
         with self._database.transaction() as connection:
             connection.execute(statement.on_conflict_do_update(index_elements=["id"], set_=changes))
@@ -24,6 +26,12 @@ class TablePlans:
                 select(table_plans.c.plan).filter_by(id=id_)
             )
         return plan
+
+    def kept_for(self, login: str, limit: int) -> list[dict[str, Any]]:
+        """The idle games that were put away for this login."""
+        query = select(table_plans.c.plan).filter_by(kept_for=login).limit(limit)
+        with self._database.transaction() as connection:
+            return list(connection.scalars(query))
 
     def ids(self, **conditions: object) -> list[str]:
         """For example `ids(is_open=True)` or `ids(code=code)`."""

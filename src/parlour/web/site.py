@@ -54,6 +54,7 @@ class Site:
         key = self.doorman.logins.new_key(login, is_only=True)
         for old in [old for old, holder in self._logins.items() if holder.id == login.id]:
             del self._logins[old]
+        self.tables.hang_up_on(login.id)
         return key
 
 

@@ -4,6 +4,7 @@ import time
 from typing import Any
 
 from parlour.errors import ParlourError
+from parlour.games.rules import Rules
 from parlour.node.ledger import Ledger
 from parlour.node.net.booking import RETURN_SECONDS, Booking, Vacancy
 from parlour.node.net.room import Caller, Room
@@ -46,9 +47,10 @@ class Lobby(Room):
                 return index
         raise TableFull
 
-    def sit(self, seat: int, player: Player) -> None:
-        """Give a free seat to a player on this node."""
+    def sit(self, seat: int, player: Player, game: Rules | None = None) -> None:
+        """Give a free seat to a player on this node, who may bring a new first position."""
         with self._lock:
+            self.game = self._game = game or self._game
             self._seating.add_local(player, seat)
             self._changed()
 

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Path
 from pydantic import BaseModel, Field
 
-from parlour.bots import strategies
+from parlour.bots import has_levels, strategies
 from parlour.games import GAMES, darts
 from parlour.games.battleship.fleet import SHIPS
 from parlour.games.rules import Need, Rules, SecretRules
@@ -37,6 +37,7 @@ class Game(BaseModel):
     options: list[Option]
     levels: list[str]
     has_secrets: bool
+    has_chips: bool
 
 
 class Ship(BaseModel):
@@ -135,6 +136,7 @@ def _describe(rules: type[Rules]) -> Game:
         max_players=players.high if players else rules.players,
         # The site sets this one itself, for tables that may span nodes.
         options=[option for name, option in options.items() if name != "close_on_leave"],
-        levels=strategies(rules),
+        levels=strategies(rules) if has_levels(rules) else strategies(rules)[:1],
+        has_chips="chips" in rules.option_names(),
         has_secrets=issubclass(rules, SecretRules),
     )

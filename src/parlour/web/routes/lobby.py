@@ -6,9 +6,9 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Path, Request
 from pydantic import Field
 
-from parlour.bots import strategies
+from parlour.bots import has_levels, strategies
 from parlour.chain.networks import require_chain
-from parlour.errors import ParlourError, listed
+from parlour.errors import BadOption, ParlourError, listed
 from parlour.games import find_game
 from parlour.games.options import MAX_PLAYERS
 from parlour.games.rules import Rules
@@ -19,11 +19,11 @@ from parlour.node.setup import start_game
 from parlour.store.logins import Login
 from parlour.table.vetting import MAX_CLOCK
 from parlour.web.errors import Code, Refused
-from parlour.web.gate import site_origin
+from parlour.web.gate import invite_origin
 from parlour.web.routes.bodies import Body, Name, Options
 from parlour.web.site import HEAVY, Guest, Site, TheSite, TheTable, Visitor
 from parlour.web.tables.plan import Place, Plan
-from parlour.web.tables.snapshot import Snapshot, Summary, snapshot, summary
+from parlour.web.tables.snapshot import Snapshot, Summary, kept_summary, snapshot, summary
 
 router = APIRouter(tags=["lobby"])
 InviteCode = Annotated[str, Path(pattern="^[0-9a-f]{32}$")]
@@ -47,6 +47,10 @@ class NewTable(Body):
     mode: Literal["signed", "chain"] = "signed"
     hints: bool = Field(False, description="Allow hints although several people play.")
     clock: int = Field(DEFAULT_CLOCK, ge=2, le=MAX_CLOCK, description="Seconds for each move.")
+    is_listed: bool = Field(False, description="Show its invite to everybody, in /api/tables.")
+    own_chips: bool = Field(
+        False, description="Logins bring their own chips, and keep them. It takes no options."
+    )
 
 
 class Invitation(Body):
@@ -55,23 +59,33 @@ class Invitation(Body):
 
 @router.get("/tables")
 async def list_open_tables(site: TheSite, login: Visitor) -> list[Summary]:
-    """The visitor's own, then up to 50 others that are in play; the latest first."""
+    """The visitor's own, then up to 50 that are listed and 50 in play; the latest first."""
     viewer, everything = login and login.id, reversed(site.tables.open.values())
     tables = [t for t in everything if not (t.has_ended or (t.runner and t.runner.failure))]
     own = [live for live in tables if live.has_place(viewer)]
-    others = [live for live in tables if live.runner and not live.has_place(viewer)]
-    return [summary(live, viewer) for live in own + others[:_LISTED]]
+    others = [live for live in tables if live.plan.is_open and not live.has_place(viewer)]
+    on_offer = [live for live in others if live.plan.is_listed and not live.runner][:_LISTED]
+    in_play = [live for live in others if live.runner][:_LISTED]
+    shown = [summary(live, viewer) for live in own + on_offer + in_play]
+    kept = await site.tables.kept_for(viewer) if viewer else []
+    return [*shown[: len(own)], *map(kept_summary, kept), *shown[len(own) :]]
 
 
 @router.post("/tables", status_code=201, dependencies=HEAVY)
 async def open_a_table(site: TheSite, request: Request, login: Guest, body: NewTable) -> Snapshot:
     rules, ledger = find_game(body.game), site.backend.ledger
     places = [_place(site, login, rules, seat) for seat in body.seats]
-    if not any(place.login for place in places):
+    here = [place for place in places if place.login]
+    if not here:
         raise ParlourError("At least one seat must be here, at your own screen.")
+    own = next((place for place in here if place.name == login.name), None)
+    for place in here:
+        place.screen_of = None if place is own else login.name
+    if body.own_chips and (body.options or "chips" not in rules.option_names()):
+        raise BadOption("Your own chips are for blackjack by the house rules, with no options set.")
     may_span_nodes = not ledger.chain.is_embedded and not all(place.is_taken for place in places)
     game = (shared_game if may_span_nodes else start_game)(rules, dict(body.options), len(places))
-    address = "ws" + site_origin(request, site.settings).removeprefix("http")
+    address = "ws" + invite_origin(request, site.settings).removeprefix("http")
     venue = ledger.venue(rules)
     plan = Plan(
         creator=login.id,
@@ -79,21 +93,34 @@ async def open_a_table(site: TheSite, request: Request, login: Guest, body: NewT
         places=places,
         game=game.name,
         options=game.options,
-        **body.model_dump(include={"mode", "hints", "clock"}),
+        **body.model_dump(include={"mode", "hints", "clock", "is_listed", "own_chips"}),
     )
     return snapshot(await site.tables.add(plan), login.id)
 
 
 @router.delete("/tables/{table}", status_code=204)
 async def close_a_waiting_table(login: Guest, live: TheTable) -> None:
+    """Or abort a game before one's own first move."""
+    live.publish()
+    if now := live.now():
+        if not live.has_place(login.id):
+            raise Refused(Code.NOT_ALLOWED, "Only a player can abort the game.")
+        if not live.may_abort(live.seats_of(login.id), now):
+            raise Refused(Code.NOT_NOW, "The game is under way; resign instead.")
+        return live.close(f"{login.name} aborted the game. It counts for nobody.")
     if login.id != live.plan.creator:
         raise Refused(Code.NOT_ALLOWED, "Only whoever opened the table can close it.")
-    live.close(f"{login.name} closed the table.")
+    return live.close(f"{login.name} closed the table.")
 
 
 @router.post("/tables/{table}/rematch", dependencies=HEAVY)
 async def ask_for_or_accept_a_rematch(site: TheSite, login: Guest, live: TheTable) -> Snapshot:
     return snapshot(await site.tables.rematch(live, login), login.id)
+
+
+@router.delete("/tables/{table}/rematch", status_code=204)
+async def decline_or_withdraw_a_rematch(site: TheSite, login: Guest, live: TheTable) -> None:
+    site.tables.refuse_rematch(live, login.id)
 
 
 @router.get("/invites/{code}")
@@ -137,4 +164,5 @@ def _place(site: Site, login: Login, rules: type[Rules], seat: NewSeat) -> Place
     level = seat.level or levels[0]
     if level not in levels:
         raise ParlourError(f"A bot's level is {listed(levels)}.")
-    return Place(name=f"{level.title()} bot", bot=level, is_taken=True)
+    is_only_bot = level == levels[0] and not has_levels(rules)
+    return Place(name="Bot" if is_only_bot else f"{level.title()} bot", bot=level, is_taken=True)

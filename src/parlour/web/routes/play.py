@@ -12,7 +12,7 @@ from parlour.node.net.wire import MAX_CHAT
 from parlour.web.errors import Code, Refused
 from parlour.web.routes.bodies import Body, Move, SeatNumber
 from parlour.web.site import HEAVY, Guest, TheSite, TheTable, Visitor
-from parlour.web.tables.events import Event, told
+from parlour.web.tables.events import Event
 from parlour.web.tables.snapshot import Snapshot, snapshot
 
 router = APIRouter(prefix="/tables/{table}", tags=["play"])
@@ -47,10 +47,14 @@ async def look_at_a_table(login: Visitor, live: TheTable) -> Snapshot:
 
 
 @router.get("/events")
-async def read_events(live: TheTable, start: Annotated[int, Query(ge=0)] = 0) -> Events:
+async def read_events(
+    login: Visitor, live: TheTable, start: Annotated[int, Query(ge=0)] = 0
+) -> Events:
     """A page of what has happened. After a restart only the moves remain, so start again at 0."""
+    if login and live.has_place(login.id):
+        live.poll(login.id)
     page = live.started().events(start, start + _PAGE) if live.runner else []
-    return Events(events=[each for event in page for each in told(event)], next=start + len(page))
+    return Events(events=live.told(page), next=start + len(page))
 
 
 @router.post("/moves")

@@ -7,12 +7,14 @@ from fastapi import APIRouter, Depends, Path, Response
 from pydantic import BaseModel
 
 from parlour.bots.review import Review, review
+from parlour.chain.errors import ChainError
 from parlour.errors import ParlourError
 from parlour.games.record import Record
 from parlour.node import feed
-from parlour.node.recorded import compare_with_chain
+from parlour.node.recorded import compare_with_chain, is_admitted
 from parlour.node.runner import TableRunner
 from parlour.node.setup import Mode
+from parlour.store.table_plans import TablePlans
 from parlour.table.fields import to_hex
 from parlour.table.signed_record import draws, verify
 from parlour.web.backend import Backend
@@ -52,6 +54,10 @@ class Check(BaseModel):
     chain_id: int
     referee: str
     transaction: str | None
+    verdict: Verdict
+    """It holds unless something was found wrong. A chain that has been wiped is nothing wrong."""
+    is_on_chain: bool
+    """Whether the site's chain knows the table, so that `transaction` can be looked up."""
     signatures: Verdict
     chain: Verdict
     draws: list[Draw]
@@ -76,15 +82,16 @@ def download_a_record(table: Finished, response: Response) -> dict[str, Any]:
 
 
 @router.get("/records/{record}/replay", dependencies=HEAVY)
-def replay_a_game(table: Finished) -> Replay:
-    first = table.setup.game
+def replay_a_game(site: TheSite, table: Finished) -> Replay:
+    first, plans = table.setup.game, TablePlans(site.backend.node.store.database)
+    plan = plans.find(table.setup.notes.get("table", "")) or {}
     steps = (event for event in table.events() if isinstance(event, feed.Played))
     return Replay(
         game=first.name,
         names=table.setup.names[: first.players],
-        opening=json_view(first.view()),
-        events=[each for step in steps for each in played(step)],
-        ending=ending(table.id, table.snapshot()),
+        opening=json_view(first.view(), table.setup.names),
+        events=[each for step in steps for each in played(step, table.setup.names)],
+        ending=ending(table.id, table.snapshot(), plan.get("timed_out", ())),
     )
 
 
@@ -100,6 +107,13 @@ def review_a_game(table: Finished) -> Review:
 async def check_a_game(site: TheSite, table: Finished) -> Check:
     """Recomputes every signature and draw, and asks the referee what it recorded."""
     terms, recorded_by = table.terms, table.snapshot().recorded_by
+    signatures = await asyncio.to_thread(_check_signatures, table)
+    absence = await site.backend.on_chain(_why_not_on_chain, site.backend, table)
+    chain = absence or await site.backend.on_chain(_check_chain, site.backend, table)
+    if not signatures.holds or not (absence or chain.holds):
+        verdict = Verdict(holds=False, text="This game does not check out.")
+    else:
+        verdict = Verdict(holds=True, text="This game was played by the rules.")
     return Check(
         game=terms.game.name,
         names=table.setup.names,
@@ -107,8 +121,10 @@ async def check_a_game(site: TheSite, table: Finished) -> Check:
         chain_id=terms.venue.chain_id,
         referee=to_hex(terms.venue.referee),
         transaction=to_hex(recorded_by) if recorded_by else None,
-        signatures=await asyncio.to_thread(_check_signatures, table),
-        chain=await site.backend.on_chain(_check_chain, site.backend, table),
+        verdict=verdict,
+        is_on_chain=not absence,
+        signatures=signatures,
+        chain=chain,
         draws=[
             Draw(
                 number=draw.number,
@@ -130,13 +146,35 @@ def _check_signatures(table: TableRunner) -> Verdict:
     return Verdict(holds=True, text=text)
 
 
-def _check_chain(backend: Backend, table: TableRunner) -> Verdict:
+def _why_not_on_chain(backend: Backend, table: TableRunner) -> Verdict | None:
+    """For a game that the site's chain cannot be expected to know."""
+    ledger, terms = backend.ledger, table.terms
     if table.setup.mode is Mode.OFFLINE:
-        return Verdict(holds=False, text="The game was played offline, so no chain has it.")
+        return Verdict(holds=False, text="It was played offline, so no chain has its result.")
+    if table.setup.is_lasting and terms.venue.chain_id != ledger.chain.chain_id:
+        text = f"Its result went to chain {terms.venue.chain_id}, which this site is not on now."
+        return Verdict(holds=False, text=text)
+    if table.setup.is_lasting and not (ledger.chain.is_dev or ledger.chain.is_embedded):
+        return None
+    try:
+        if is_admitted(ledger, terms):
+            return None
+    except ChainError:
+        raise
+    except ParlourError:
+        pass  # its very contracts have gone
+    text = (
+        "Its result went to a test chain that has started afresh since, so only the record is left."
+    )
+    return Verdict(holds=False, text=text)
+
+
+def _check_chain(backend: Backend, table: TableRunner) -> Verdict:
     outcome = table.snapshot().outcome
     try:
         compare_with_chain(backend.ledger, table.transcript(), outcome.forfeit if outcome else None)
+    except ChainError:
+        raise
     except ParlourError as error:
-        forgets = " The embedded chain starts empty each time." * backend.ledger.chain.is_embedded
-        return Verdict(holds=False, text=f"{error}{forgets}")
+        return Verdict(holds=False, text=str(error))
     return Verdict(holds=True, text="The referee contract recorded this very ending.")

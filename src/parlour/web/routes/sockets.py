@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Literal, TypeVar
 
 from fastapi import APIRouter, WebSocket, WebSocketDisconnect
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field, RootModel, ValidationError
 
 from parlour.errors import ParlourError
 from parlour.node.net.room import Room
@@ -19,10 +19,11 @@ from parlour.web.tables.events import Event
 from parlour.web.tables.live_table import LiveTable, Watcher
 
 router = APIRouter()
-B = TypeVar("B", bound=Body)
+B = TypeVar("B", bound=BaseModel)
 # Starlette raises RuntimeError for a socket that has already closed.
 _GONE = (WebSocketDisconnect, RuntimeError, OSError)
 _REFUSALS_IN_A_ROW = 100
+_PONG = '{"type":"pong"}'
 
 
 class Hello(Body):
@@ -34,6 +35,14 @@ class Hello(Body):
 
 class SocketMove(Move):
     type: Literal["move"]
+
+
+class Ping(Body):
+    type: Literal["ping"]
+
+
+class FromPage(RootModel[SocketMove | Ping]):
+    root: SocketMove | Ping = Field(discriminator="type")
 
 
 class Recalled(BaseModel):
@@ -87,6 +96,7 @@ async def _follow(site: Site, socket: WebSocket, live: LiveTable, login: str | N
             await socket.send_text(text)
     finally:
         live.watchers.discard(watcher)
+        site.tables.leave(live, login)
         reading.cancel()
 
 
@@ -97,8 +107,10 @@ async def _take_moves(site: Site, socket: WebSocket, live: LiveTable, watcher: W
             text = await _receive(socket)
             try:
                 site.requests.take(address)
-                move = _parse(site, SocketMove, text)
-                if not await live.move(watcher.login, move.seat, move.move, move.step):
+                move = _parse(site, FromPage, text).root
+                if isinstance(move, Ping):
+                    watcher.send(_PONG)
+                elif not await live.move(watcher.login, move.seat, move.move, move.step):
                     live.changed()  # a retry is answered with the table too
                 refusals = 0
             except ParlourError as error:

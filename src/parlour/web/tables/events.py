@@ -1,6 +1,6 @@
 """A table's feed as the API tells it. Every view here is an onlooker's."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import is_dataclass
 from typing import Annotated, Any, Literal
 
@@ -9,8 +9,7 @@ from pydantic import BaseModel, Field
 from parlour.games.rules import View
 from parlour.node import feed
 from parlour.table.fields import to_hex
-
-JsonView = dict[str, Any]
+from parlour.web.views import JsonView as JsonView
 
 
 class Played(BaseModel):
@@ -44,10 +43,10 @@ class Said(BaseModel):
 Event = Annotated[Played | Posted | Notice | Said, Field(discriminator="type")]
 
 
-def told(event: feed.Event) -> Iterator[Event]:
+def told(event: feed.Event, names: Sequence[str]) -> Iterator[Event]:
     match event:
         case feed.Played():
-            yield from played(event)
+            yield from played(event, names)
         case feed.Posted(function, receipt):
             yield Posted(
                 function=function, transaction=to_hex(receipt.transaction), gas=receipt.gas
@@ -58,7 +57,7 @@ def told(event: feed.Event) -> Iterator[Event]:
             yield Said(name=name, text=text)
 
 
-def played(event: feed.Played) -> Iterator[Played]:
+def played(event: feed.Played, names: Sequence[str]) -> Iterator[Played]:
     """One event for each outcome of a draw, so that cards and darts arrive one at a time."""
     *earlier, last = event.words
     step = event.step.state.n
@@ -66,12 +65,16 @@ def played(event: feed.Played) -> Iterator[Played]:
         game = event.step.before.game.copy()
         for words in earlier:
             game.play(game.parse(words))
-            yield Played(step=step, seat=None, words=words, view=json_view(game.view()))
-    yield Played(step=step, seat=event.seat, words=last, view=json_view(event.after))
+            yield Played(step=step, seat=None, words=words, view=json_view(game.view(), names))
+    yield Played(step=step, seat=event.seat, words=last, view=json_view(event.after, names))
 
 
-def json_view(view: View) -> JsonView:
-    return {name: _plain(value) for name, value in vars(view).items()}
+def json_view(view: View, names: Sequence[str] = ()) -> JsonView:
+    """Given the players' names, it has the view's own description too, if there is one."""
+    fields = {name: _plain(value) for name, value in vars(view).items()}
+    if names and (description := view.describe(names)):
+        fields["description"] = _plain(description)
+    return fields
 
 
 def _plain(value: Any) -> Any:

@@ -6,7 +6,8 @@ SQLite has one writer anyway, and handing each move to a thread costs more than 
 
 import asyncio
 import weakref
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -15,24 +16,33 @@ from typing import Any
 
 from parlour.bots import make_bot
 from parlour.errors import ParlourError
+from parlour.games import find_game
+from parlour.names import plain_text
 from parlour.node import feed
 from parlour.node.autoplay import Manners
 from parlour.node.net.lobby import Lobby, TableFull
 from parlour.node.net.peers import Peers
+from parlour.node.net.wire import MAX_CHAT
 from parlour.node.runner import TableRunner
 from parlour.node.setup import Player
 from parlour.node.snapshot import TableSnapshot
+from parlour.store.chat import Chat
+from parlour.store.database import Database
 from parlour.store.logins import Login
+from parlour.store.purses import Purses
 from parlour.store.table_plans import TablePlans
 from parlour.web.errors import Code, Refused
 from parlour.web.settings import Limits
-from parlour.web.tables.events import Event, told
+from parlour.web.tables.chips import cash_out, with_chips
+from parlour.web.tables.events import Event, Said, told
 from parlour.web.tables.move_queue import MoveQueue
 from parlour.web.tables.plan import Place, Plan
 from parlour.web.tables.snapshot import snapshots
 
 _MAX_UNSENT = 1000
 _RECALLED = 40
+_POLLER_SECONDS = 5
+"""How long somebody who polls, as a console does, counts as being at the table."""
 
 
 @dataclass(eq=False)
@@ -48,20 +58,35 @@ class Watcher:
 
 class LiveTable:
     def __init__(
-        self, plan: Plan, peers: Peers, plans: TablePlans, moves: MoveQueue, limits: Limits
+        self, plan: Plan, peers: Peers, database: Database, moves: MoveQueue, limits: Limits
     ) -> None:
-        self.plan, self.limits, self._plans, self._moves = plan, limits, plans, moves
+        self.plan, self.limits, self._moves = plan, limits, moves
+        self._plans, self._purses, self._chat = (
+            TablePlans(database),
+            Purses(database),
+            Chat(database),
+        )
         self.runner: TableRunner | None = None
-        self.why_closed: str | None = None
+        self.has_moved: set[int] = set()
+        """The seats that have made their first move."""
+        self.offer: Plan | None = None
+        """The rematch, while it waits for answers."""
+        self.why_no_rematch: str | None = None
+        self.on_seating: Callable[[LiveTable], None] = lambda _: None
+        """Called after every change until the table has started, and when it closes."""
         self.has_ended = False
         self.watchers: set[Watcher] = set()
         self.making_next = asyncio.Lock()
         self._loop = asyncio.get_running_loop()
         self._milestone = asyncio.Event()
         self._is_stale = False
+        self._pollers: dict[str, asyncio.TimerHandle] = {}
+        self._staked: dict[int, str] = {}
+        self._said: deque[Said] | None = None
         self._chat_lines = 0
         self.meet(peers)
-        self._told = self.runner.snapshot().told if self.runner else 0
+        self._told = 0
+        self._take_news(self.now())
 
     def meet(self, peers: Peers) -> None:
         self.peers = peers
@@ -69,13 +94,15 @@ class LiveTable:
         self._adopt_runner()
 
     def start(self) -> None:
-        """Let the runner guard the table, play its bots and keep its time."""
-        runner, limit = (
-            self.started(),
-            self.plan.clock if self.is_timed else self.limits.idle_seconds,
-        )
+        """Let the runner guard the table and play its bots."""
+        runner = self.started()
         bot_for = partial(make_bot, runner.terms.game, rng=SystemRandom())
-        runner.start(Manners(bot_for, move_limit=limit, is_attended=_weakly(self._is_attended)))
+        runner.start(Manners(bot_for, is_attended=_weakly(self.is_attended)))
+        self._staked = self.plan.owners if self.plan.own_chips else {}
+        self.publish()
+
+    def now(self) -> TableSnapshot | None:
+        return self.runner.snapshot() if self.runner and not self.plan.why_closed else None
 
     async def milestone(self, seconds: float | None = None) -> None:
         """Until anything happens but a move: the table starts, closes, ends, or fails."""
@@ -107,7 +134,22 @@ class LiveTable:
             return self.runner.setup.local if self.runner else []
         return [seat for seat, place in enumerate(self.plan.places) if place.login == login]
 
+    def present(self) -> set[str | None]:
+        """The logins that have the table open."""
+        return {*(watcher.login for watcher in list(self.watchers)), *self._pollers}
+
+    def is_attended(self) -> bool:
+        return any(map(self.has_place, self.present()))
+
+    def may_abort(self, seats: Collection[int], now: TableSnapshot) -> bool:
+        """Until one's first move, where no other node holds signed terms and no stake is down."""
+        is_free = not (now.setup.is_shared or now.is_decided or self.plan.chips)
+        has_begun = self.has_moved if now.game.LEAVE else self.has_moved.intersection(seats)
+        return bool(seats) and is_free and not has_begun
+
     def started(self) -> TableRunner:
+        if self.plan.why_closed:
+            raise Refused(Code.NOT_NOW, self.plan.why_closed)
         if self.runner is None:
             raise Refused(Code.NOT_NOW, "The game has not started.")
         if self.runner.failure:
@@ -123,19 +165,28 @@ class LiveTable:
     def sit(self, login: Login) -> None:
         """Take the seats that were kept for this login, or else a free one."""
         lobby, places = self.peers, self.plan.places
-        if not isinstance(lobby, Lobby) or lobby.runner or self.why_closed:
+        if not isinstance(lobby, Lobby) or lobby.runner or self.plan.why_closed:
             if self.has_place(login.id):
                 return
             raise TableFull
         seats = self.seats_of(login.id) or [lobby.free_seat()]
         taken = {
-            seat: Place(name=places[seat].name or login.name, login=login.id, is_taken=True)
+            seat: places[seat].model_copy(
+                update={
+                    "name": places[seat].name or login.name,
+                    "login": login.id,
+                    "is_taken": True,
+                }
+            )
             for seat in seats
             if not places[seat].is_taken
         }
-        self.amend(places=[taken.get(seat, place) for seat, place in enumerate(places)])
+        seated = [taken.get(seat, place) for seat, place in enumerate(places)]
+        options = with_chips(self.plan.model_copy(update={"places": seated}), self._purses).options
+        self.amend(places=seated, options=options)
+        game = find_game(self.plan.game or "").start(options)
         for seat, place in taken.items():
-            lobby.sit(seat, Player(place.name or ""))
+            lobby.sit(seat, Player(place.name or ""), game)
         self.publish()
 
     async def move(self, login: str | None, seat: int, words: str, step: int) -> bool:
@@ -145,27 +196,33 @@ class LiveTable:
         return await self._moves.play(runner, seat, words, step)
 
     def say(self, login: Login, text: str) -> None:
-        self.started()
-        seats = self.seats_of(login.id)
-        if self.plan.is_joined and not seats:
+        if self.plan.is_joined and not self.seats_of(login.id):
             raise Refused(Code.NOT_YOUR_SEAT, "Only the player may chat at another node's table.")
+        self._conversation()
         if self._chat_lines >= self.limits.chat_lines:
             raise Refused(Code.TOO_MANY, f"A table takes {self.limits.chat_lines:,} lines of chat.")
-        self._chat_lines += 1
-        self.peers.say(login.name, text)
+        if self.runner:
+            self.started()
+            self.peers.say(login.name, text)
+            self.publish()
+        elif text := plain_text(text, MAX_CHAT):
+            said = self._keep(Said(name=login.name, text=text)).model_dump_json()
+            for watcher in self.watchers:
+                watcher.send(said)
 
     def close(self, why: str) -> None:
-        """Give up a table that has not started."""
-        if self.peers.runner:
-            raise Refused(Code.NOT_NOW, "The game has started; resign instead.")
-        self.amend(is_open=False)
-        self.why_closed = why
-        self.changed()
+        """Give up a table that has not started, or one that may be aborted."""
+        self.amend(is_open=False, why_closed=why)
+        self._purses.release(self.plan.id)
+        self.publish()
 
     def amend(self, **changes: object) -> None:
         """Change the plan, on disk first."""
         plan = self.plan.model_copy(update=changes)
-        self._plans.save(plan.id, plan.parsed_invite.code, plan.is_open, plan.model_dump())
+        kept_for = plan.creator if plan.is_kept else None
+        self._plans.save(
+            plan.id, plan.parsed_invite.code, plan.is_open, plan.model_dump(), kept_for
+        )
         self.plan = plan
         self.changed()
 
@@ -175,11 +232,26 @@ class LiveTable:
         if not self.has_place(login) and onlookers >= self.limits.spectators:
             raise Refused(Code.TOO_MANY, f"A table has room for {onlookers} spectators.")
         past = self.started().events(0, self._told) if self.runner else []
+        latest = [event for event in past if not isinstance(event, feed.Said)][-_RECALLED:]
+        recalled = [*self.told(latest), *self._conversation()]
         self.watchers.add(watcher := Watcher(login))
-        chat = [event for event in past[:-_RECALLED] if isinstance(event, feed.Said)]
-        recalled = chat[-_RECALLED:] + past[-_RECALLED:]
         self.changed()
-        return watcher, [each for event in recalled for each in told(event)]
+        return watcher, recalled
+
+    def told(self, events: Sequence[feed.Event]) -> list[Event]:
+        names = self.runner.setup.names if self.runner else []
+        return [each for event in events for each in told(event, names)]
+
+    def poll(self, login: str) -> None:
+        def forget() -> None:
+            del self._pollers[login]
+            self.changed()
+
+        if earlier := self._pollers.get(login):
+            earlier.cancel()
+        self._pollers[login] = self._loop.call_later(_POLLER_SECONDS, forget)
+        if not earlier:
+            self.changed()
 
     def changed(self) -> None:
         """From any thread. Several changes in a row are published together."""
@@ -193,33 +265,59 @@ class LiveTable:
         was_playing = self.runner and not self.has_ended
         self._adopt_runner()
         try:
-            now = self.runner.snapshot() if self.runner else None
+            now = self.now()
+            news = self._take_news(now)
+            if now and self._staked:
+                cash_out(self.plan, self._purses, now, self._staked)
         except ParlourError:
             self._milestone.set()
             return self.hang_up()
         self.has_ended = bool(now and now.outcome)
-        if self.has_ended or not was_playing:
+        if self.has_ended or not (was_playing and now):
             self._milestone.set()
-        return self._tell_watchers(now)
+            self.on_seating(self)
+        return self._tell_watchers(now, news)
 
-    def hang_up(self) -> None:
+    def hang_up(self, login: str | None = None) -> None:
+        """On everybody, or on one login."""
         for watcher in self.watchers:
-            watcher.unsent.put_nowait(None)
+            if login in (None, watcher.login):
+                watcher.unsent.put_nowait(None)
 
-    def _is_attended(self) -> bool:
-        return any(self.has_place(watcher.login) for watcher in list(self.watchers))
+    def _conversation(self) -> deque[Said]:
+        if self._said is None:
+            lines = self._chat.latest(self.plan.thread or self.plan.id, self.limits.chat_lines)
+            self._said = deque((Said(name=name, text=text) for name, text in lines), _RECALLED)
+            self._chat_lines = len(lines)
+        return self._said
+
+    def _keep(self, said: Said) -> Said:
+        conversation = self._conversation()
+        if self._chat_lines < self.limits.chat_lines:
+            self._chat.add(self.plan.thread or self.plan.id, said.name, said.text)
+        conversation.append(said)
+        self._chat_lines += 1
+        return said
+
+    def _take_news(self, now: TableSnapshot | None) -> list[feed.Event]:
+        news = self.runner.events(self._told, now.told) if self.runner and now else []
+        self._told += len(news)
+        for event in news:
+            if isinstance(event, feed.Played) and event.seat is not None:
+                self.has_moved.add(event.seat)
+            elif isinstance(event, feed.Said):
+                self._keep(Said(name=event.name, text=event.text))
+        return news
 
     def _adopt_runner(self) -> None:
         if self.runner is None and (runner := self.peers.runner):
             runner.listeners.append(_weakly(self.changed))
             self.runner = runner
 
-    def _tell_watchers(self, now: TableSnapshot | None) -> None:
-        news = self.runner.events(self._told, now.told) if self.runner and now else []
-        self._told += len(news)
+    def _tell_watchers(self, now: TableSnapshot | None, news: list[feed.Event]) -> None:
         if not self.watchers:
             return
-        texts = [each.model_dump_json() for event in news for each in told(event)]
+        texts = [each.model_dump_json() for each in self.told(news)]
         viewers = {w: w.login if self.has_place(w.login) else None for w in self.watchers}
         shown = snapshots(self, now, set(viewers.values()))
         as_text = {viewer: each.model_dump_json() for viewer, each in shown.items()}

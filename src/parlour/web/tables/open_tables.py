@@ -19,17 +19,24 @@ from parlour.node.net.room import Room
 from parlour.node.runner import TableRunner
 from parlour.node.setup import Setup
 from parlour.store.logins import Login
+from parlour.store.purses import Purses
 from parlour.store.table_plans import TablePlans
+from parlour.table.seat import NotYourTurn, StaleMove, TooLate
 from parlour.web.backend import Backend
 from parlour.web.collector import collect_garbage
 from parlour.web.errors import Code, Problem, Refused
 from parlour.web.settings import Limits
+from parlour.web.tables.chips import with_chips
 from parlour.web.tables.live_table import LiveTable
 from parlour.web.tables.move_queue import MoveQueue
 from parlour.web.tables.plan import Plan
+from parlour.web.tables.timekeeper import keep_time
 
 _KEPT_AFTER_THE_END = 16
 _SWEEP_SECONDS = 15
+_RELOAD_SECONDS = 3
+"""How long an offer of a rematch outlives its maker's page."""
+_KEPT_LISTED = 20
 
 _logger = logging.getLogger(__name__)
 
@@ -37,7 +44,8 @@ _logger = logging.getLogger(__name__)
 class OpenTables:
     def __init__(self, backend: Backend, limits: Limits) -> None:
         self._backend, self._limits = backend, limits
-        self._plans = TablePlans(backend.node.store.database)
+        self._database = backend.node.store.database
+        self._plans, self._purses = TablePlans(self._database), Purses(self._database)
         self._moves = MoveQueue()
         self.open: dict[str, LiveTable] = {}
         """Until their results are final."""
@@ -48,6 +56,7 @@ class OpenTables:
         self._tasks: set[asyncio.Task[None]] = set()
 
     async def start(self) -> None:
+        self._purses.release_all_but_open_tables()
         await self._take_up_open_tables()
         self._spawn(self._sweep())
         self._spawn(collect_garbage(is_quiet=lambda: not self.open))
@@ -61,10 +70,13 @@ class OpenTables:
         plans = [*self._opening, *(live.plan for live in self.open.values() if not live.has_ended)]
         if plan.chips is None:
             self._require_room(plans, plan.creator)
-        self._opening.append(plan)
+        self._opening.append(plan := with_chips(plan, self._purses))
         try:
             await self._backend.on_chain(self._backend.require_funds)
             return self._admit(plan, await self._backend.on_chain(self._meet, plan))
+        except BaseException:
+            self._purses.release(plan.id)
+            raise
         finally:
             self._opening.remove(plan)
 
@@ -76,23 +88,62 @@ class OpenTables:
 
     async def find_by_code(self, code: str) -> LiveTable:
         """The table that this site hosts under an invite's code."""
+        refusal = Refused(Code.NOT_FOUND, "No table has that invite.")
+        # A rematch that is offered again has the code of the one that was declined.
         for id_ in await asyncio.to_thread(self._plans.ids, code=code):
-            if not (live := await self.find(id_)).plan.is_joined:
-                return live
-        raise Refused(Code.NOT_FOUND, "No table has that invite.")
+            try:
+                if not (live := await self.find(id_)).plan.is_joined:
+                    return live
+            except Refused as closed:
+                refusal = closed
+        raise refusal
+
+    async def kept_for(self, login: str) -> list[Plan]:
+        stored = await asyncio.to_thread(self._plans.kept_for, login, _KEPT_LISTED)
+        return list(map(Plan.model_validate, stored))
+
+    def hang_up_on(self, login: str) -> None:
+        for live in list(self._in_memory.values()):
+            live.hang_up(login)
 
     async def rematch(self, live: LiveTable, login: Login) -> LiveTable:
         """The first to ask opens the next table, where seats are kept for the others."""
         if not live.has_place(login.id):
             raise Refused(Code.NOT_YOUR_SEAT, "Only the players can ask for a rematch.")
-        if not (live.runner and (ended := live.runner.snapshot()).outcome):
+        if not ((ended := live.now()) and ended.outcome):
             raise Refused(Code.NOT_NOW, "The game is not over.")
         following = await self._follow(live, rematch(ended), login.id)
-        if following.has_place(login.id):
-            following.sit(login)
+        try:
+            if following.has_place(login.id):
+                following.sit(login)
+        except Refused:
+            self.refuse_rematch(live, login.id, "has their chips at another table")
+            raise
         return following
 
-    def _require_room(self, plans: list[Plan], creator: str) -> None:
+    def refuse_rematch(self, live: LiveTable, login: str, deed: str | None = None) -> None:
+        """Withdraws this login's offer, or declines another's."""
+        following = self.open.get(live.plan.next or "")
+        if not (live.offer and following and following.has_place(login)) or following.peers.runner:
+            raise Refused(Code.NOT_NOW, "No rematch is on offer to you.")
+        place = next(place for place in following.plan.places if place.login == login)
+        deed = deed or ("withdrew the rematch" if place.is_taken else "declined the rematch")
+        following.close(f"{place.screen_of or place.name} {deed}.")
+
+    def leave(self, live: LiveTable, login: str | None) -> None:
+        """A page has gone. A rematch must not start while whoever offered it cannot see it."""
+
+        def withdraw() -> None:
+            following = self.open.get(live.plan.next or "")
+            if following and login and login not in live.present() | following.present():
+                with suppress(ParlourError):
+                    self.refuse_rematch(live, login, "has left")
+
+        live.changed()
+        if live.offer and login in live.offer.owners.values():
+            asyncio.get_running_loop().call_later(_RELOAD_SECONDS, withdraw)
+
+    def _require_room(self, plans: list[Plan], creator: str | None) -> None:
         limits = self._limits
         if len(plans) >= limits.tables:
             raise Refused(Code.TOO_MANY, f"The site has its limit of {limits.tables} open tables.")
@@ -106,11 +157,12 @@ class OpenTables:
         async with live.making_next:
             if live.plan.next:
                 with suppress(Refused):  # it was closed before it started
-                    if not (following := await self.find(live.plan.next)).why_closed:
+                    if not (following := await self.find(live.plan.next)).plan.why_closed:
                         return following
             names = live.started().setup.names
             following = await self.add(live.plan.following(booking, names, creator))
             live.amend(next=following.plan.id)
+            self._tell_table_before(following)
             return following
 
     async def _load(self, id_: str) -> LiveTable:
@@ -118,7 +170,27 @@ class OpenTables:
         if stored is None:
             raise Refused(Code.NOT_FOUND, "There is no such table.")
         plan = Plan.model_validate(stored)
-        return self._admit(plan, await self._backend.on_chain(self._meet_again, plan))
+        if plan.why_closed:
+            raise Refused(Code.NOT_FOUND, plan.why_closed)
+        if plan.is_kept:
+            self._require_room([live.plan for live in self.open.values()], None)
+            plan = plan.model_copy(update={"is_open": True})
+        live = self._admit(plan, await self._backend.on_chain(self._meet_again, plan))
+        if following := self.open.get(plan.next or ""):
+            self._tell_table_before(following)
+        elif plan.next and (self._plans.find(plan.next) or {}).get("why_closed"):
+            live.amend(next=None)
+        return live
+
+    def _tell_table_before(self, live: LiveTable) -> None:
+        """Its players see there how a rematch stands."""
+        before, plan = self._in_memory.get(live.plan.before or ""), live.plan
+        if before and before.plan.next == plan.id:
+            is_on_offer = not (live.runner or plan.why_closed or plan.chips)
+            before.offer, before.why_no_rematch = plan if is_on_offer else None, plan.why_closed
+            if plan.why_closed:
+                before.amend(next=None)
+            before.changed()
 
     def _meet(self, plan: Plan) -> Peers:
         return meet(self._backend.node, self._backend.ledger, plan.booking())
@@ -146,10 +218,12 @@ class OpenTables:
         return meet_again(node.reopen(id_, setup))
 
     def _admit(self, plan: Plan, peers: Peers) -> LiveTable:
-        live = LiveTable(plan, peers, self._plans, self._moves, self._limits)
+        live = LiveTable(plan, peers, self._database, self._moves, self._limits)
         if plan.is_open:
-            if not plan.sitting:
-                live.amend(sitting=live.runner and live.runner.id)
+            if plan.is_kept or not plan.sitting:
+                live.amend(sitting=live.runner and live.runner.id, is_kept=False)
+            if plan.before:
+                live.on_seating = self._tell_table_before
             self.open[plan.id] = live
             self._spawn(self._see_through(live))
         else:
@@ -162,9 +236,11 @@ class OpenTables:
         try:
             if runner := await self._wait_for_players(live):
                 await self._wait_until_final(live, runner)
+            if live.plan.is_open:
+                live.publish()
+                live.amend(is_open=False)
                 self._recent.append(live)
                 is_over = True
-            live.amend(is_open=False)
         except Exception:
             _logger.exception("Table %s stopped; it will be reopened.", live.plan.id)
         finally:
@@ -175,14 +251,16 @@ class OpenTables:
                 live.hang_up()
                 if live.runner:
                     live.runner.close()
+                    if live.plan.why_closed:
+                        self._backend.node.store.discard(live.runner.id)
             if not is_over or live.plan.is_joined:
                 await asyncio.to_thread(live.peers.close)
 
     async def _wait_for_players(self, live: LiveTable) -> TableRunner | None:
-        while not (live.runner or live.why_closed):
+        while not (live.runner or live.plan.why_closed):
             peers, left = live.peers, live.plan.made_at + self._limits.waiting_seconds - time.time()
             present = peers.give_up_on_absentees() if isinstance(peers, Lobby) else None
-            if peers.failure:
+            if peers.failure and not peers.runner:
                 live.close(Problem.of(peers.failure).message)
             elif present and peers.game:
                 places = [live.plan.places[seat] for seat in present]
@@ -193,23 +271,27 @@ class OpenTables:
                 live.close("The seats were not all taken in time.")
             else:
                 await live.milestone(1 if live.plan.chips else max(left, 0.1))
-        return live.runner
+        return None if live.plan.why_closed else live.runner
 
     async def _wait_until_final(self, live: LiveTable, runner: TableRunner) -> None:
         if (live.plan.sitting, live.plan.game) != (runner.id, runner.terms.game.name):
             live.amend(sitting=runner.id, game=runner.terms.game.name)
         live.start()
         booking = None
-        while True:
+        while live.plan.is_open:
             now = runner.snapshot()
             if not (booking or live.plan.next) and (booking := playing_on(now)):
+                live.publish()  # which sends the chips home, to be taken to the next table
                 try:
                     await self._follow(live, booking, live.plan.creator)
                 except ParlourError as error:
                     runner.tell(Notice(f"Play cannot go on: {Problem.of(error).message}"))
             if now.is_final:
                 return
-            await live.milestone()
+            pause: float | None = 0
+            with suppress(NotYourTurn, StaleMove, TooLate):  # a bot or a peer got in first
+                pause = keep_time(live, now)
+            await live.milestone(pause)
 
     async def _sweep(self) -> None:
         """A table whose journal failed is taken up again, as after a restart."""

@@ -19,6 +19,8 @@ class Place(BaseModel):
     """None for a seat that anybody with the invite may take."""
     bot: str | None = None
     login: str | None = None
+    screen_of: str | None = None
+    """The login's name, if the seat is only somebody at its screen and so counts for nobody."""
     account: str | None = None
     """Of the player on another node for whom the seat is kept."""
     is_taken: bool = False
@@ -43,12 +45,29 @@ class Plan(BaseModel):
     mode: Literal["signed", "chain"] = "signed"
     hints: bool = False
     clock: int = 0
+    is_listed: bool = False
+    own_chips: bool = False
     follows: bool = False
+    before: str | None = None
+    """The table that this one follows."""
+    thread: str | None = None
+    """The table at which this one's chat began, if another."""
     chips: dict[str, float] | None = None
     """What the players carry over from the table before."""
     sitting: str | None = None
     next: str | None = None
     is_open: bool = True
+    is_kept: bool = False
+    """Whether it was put away as idle, to be opened again when it is next asked for."""
+    why_closed: str | None = None
+    timed_out: list[int] = []
+    """The seats for which the site resigned because their clock had run out."""
+
+    @property
+    def owners(self) -> dict[int, str]:
+        """By place: the logins that have sat down in their own name."""
+        places = enumerate(self.places)
+        return {at: p.login for at, p in places if p.login and p.is_taken and not p.screen_of}
 
     @property
     def parsed_invite(self) -> Invite:
@@ -79,7 +98,9 @@ class Plan(BaseModel):
             return before.model_copy(update={"name": place.name, "is_taken": is_taken})
 
         return Plan(
-            **self.model_dump(include={"is_joined", "game", "mode", "hints", "clock"}),
+            **self.model_dump(include={"is_joined", "game", "mode", "hints", "clock", "own_chips"}),
+            before=self.id,
+            thread=self.thread or self.id,
             creator=creator,
             invite=str(booking.invite),
             places=self.places if self.is_joined else list(map(kept, booking.places)),

@@ -11,6 +11,7 @@ from parlour.games.rules import Need, Rules
 from parlour.node.snapshot import TableSnapshot
 from parlour.table.fields import to_hex
 from parlour.web.tables.events import JsonView, json_view
+from parlour.web.tables.plan import Plan
 
 if TYPE_CHECKING:
     from parlour.web.tables.live_table import LiveTable
@@ -23,6 +24,10 @@ class Seat(BaseModel):
     kind: Literal["guest", "bot", "node", "empty"]
     """A guest plays through this site; `node` is a player with a node of their own."""
     is_yours: bool
+    is_present: bool = False
+    """Whether they have the table open."""
+    screen_of: str | None = None
+    """For somebody who only shares a login's screen: that login's name."""
 
 
 class Hand(BaseModel):
@@ -62,6 +67,19 @@ class Summary(BaseModel):
     """Null until another node's table has said."""
     status: Status
     seats: list[Seat]
+    seconds_per_move: int | None = None
+    """Null where nobody can lose on time."""
+    invite: str | None = None
+    """Of a waiting table: for those who sit at it, and for everybody if it is listed."""
+
+
+class Offer(BaseModel):
+    """A rematch that is yet to start."""
+
+    offered_by: list[str]
+    waiting_for: list[str]
+    is_yours: bool
+    """Whether the visitor has agreed to it."""
 
 
 class Snapshot(Summary):
@@ -74,8 +92,13 @@ class Snapshot(Summary):
     can_close: bool
     carries_chips: bool
     """Whether play goes on here from a table that somebody left."""
-    invite: str | None
-    """Shown only to those who sit at a waiting table."""
+    can_abort: bool
+    """Whether the visitor may still call the game off, so that it counts for nobody."""
+    is_listed: bool
+    own_chips: bool
+    start_scores: list[float]
+    gone: list[int] = []
+    """The players who have left, or are out."""
     step: int = 0
     """Send it back with a move."""
     view: JsonView | None = None
@@ -85,15 +108,26 @@ class Snapshot(Summary):
     ending: Ending | None = None
     next: str | None
     """The table that follows this one."""
+    rematch: Offer | None
+    why_no_rematch: str | None
     why_closed: str | None
 
 
 def summary(live: "LiveTable", login: str | None) -> Summary:
-    return _summary(live, live.runner.snapshot() if live.runner else None, login)
+    return _summary(live, live.now(), login)
+
+
+def kept_summary(plan: Plan) -> Summary:
+    """Of an idle game that has been put away, for the one login that plays it."""
+    seats = [
+        Seat(name=place.name, kind="bot" if place.bot else "guest", is_yours=not place.bot)
+        for place in plan.places
+    ]
+    return Summary(id=plan.id, game=plan.game, status="playing", seats=seats)
 
 
 def snapshot(live: "LiveTable", login: str | None) -> Snapshot:
-    return snapshots(live, live.runner.snapshot() if live.runner else None, [login])[login]
+    return snapshots(live, live.now(), [login])[login]
 
 
 def snapshots(
@@ -108,30 +142,40 @@ def snapshots(
         "is_joined": plan.is_joined,
         "carries_chips": plan.chips is not None,
         "next": plan.next,
-        "why_closed": live.why_closed,
+        "why_closed": plan.why_closed,
+        "why_no_rematch": live.why_no_rematch,
+        "is_listed": plan.is_listed,
+        "own_chips": plan.own_chips,
+        "start_scores": game.scores if game else (),
     }
     if now and live.runner:
-        shared |= {"step": now.head.n, "view": json_view(now.view()), "clock": _clock(live, now)}
-        shared["ending"] = ending(live.runner.id, now)
-    invite = None if now or plan.is_joined else "http" + plan.invite.removeprefix("ws")
+        shared |= {
+            "step": now.head.n,
+            "view": json_view(now.view(), now.setup.names),
+            "clock": _clock(live, now),
+        }
+        shared["ending"] = ending(live.runner.id, now, plan.timed_out)
+        if now.game.LEAVE or now.game.need is not Need.OVER:
+            shared["gone"] = sorted(set(range(now.game.players)).difference(now.game.seated))
     return {
         login: Snapshot(
             **vars(_summary(live, now, login)),
             **shared,
-            can_close=now is None and login == plan.creator,
-            invite=invite if invite and live.has_place(login) else None,
+            can_close=not live.runner and login == plan.creator,
+            can_abort=bool(now and live.may_abort(live.seats_of(login), now)),
+            rematch=_offer(live.offer, login) if live.offer else None,
             hands=[_hand(now, seat) for seat in live.seats_of(login)] if now else [],
         )
         for login in logins
     }
 
 
-def ending(record: str, now: TableSnapshot) -> Ending | None:
+def ending(record: str, now: TableSnapshot, timed_out: Collection[int]) -> Ending | None:
     if now.outcome is None:
         return None
-    forfeit = now.outcome.forfeit
+    forfeit, how = now.outcome.forfeit, now.outcome.status.name.lower().replace("_", " ")
     return Ending(
-        how=now.outcome.status.name.lower().replace("_", " "),
+        how="timed out" if forfeit and forfeit.by in timed_out else how,
         by=forfeit.by if forfeit else None,
         winners=list(now.winners),
         transaction=to_hex(now.recorded_by) if now.recorded_by else None,
@@ -141,32 +185,59 @@ def ending(record: str, now: TableSnapshot) -> Ending | None:
 
 
 def _summary(live: "LiveTable", now: TableSnapshot | None, login: str | None) -> Summary:
-    game = live.peers.game
-    status: Status = "closed" if live.why_closed else "waiting"
+    plan, game = live.plan, live.peers.game
+    status: Status = "closed" if plan.why_closed else "waiting"
     if now:
         status = "finished" if now.outcome else "recording" if now.is_decided else "playing"
-    name = game.name if game else None
-    return Summary(id=live.plan.id, game=name, status=status, seats=_seats(live, login))
+    is_inviting = status == "waiting" and (plan.is_listed or live.has_place(login))
+    clock = (
+        now.setup.terms.clock if now and plan.is_joined else plan.clock if live.is_timed else None
+    )
+    return Summary(
+        id=plan.id,
+        game=game.name if game else None,
+        status=status,
+        seats=_seats(live, login),
+        seconds_per_move=clock,
+        invite="http" + plan.invite.removeprefix("ws")
+        if is_inviting and not plan.is_joined
+        else None,
+    )
 
 
 def _seats(live: "LiveTable", login: str | None) -> list[Seat]:
-    game, yours = live.peers.game, live.seats_of(login)
+    game, yours, present = live.peers.game, live.seats_of(login), live.present()
     seats = []
     for index, name in enumerate(live.peers.seated[: game.players if game else 0]):
-        place = live.place_at(index)
+        place, is_yours = live.place_at(index), index in yours
         if name is None:
-            kept_for = place.name if place else None
-            seats.append(Seat(name=kept_for, kind="empty", is_yours=index in yours))
+            seat = Seat(name=place.name if place else None, kind="empty", is_yours=is_yours)
         elif place and place.is_taken:
-            kind: Literal["bot", "guest"] = "bot" if place.bot else "guest"
-            seats.append(Seat(name=name, kind=kind, is_yours=index in yours))
+            seat = Seat(
+                name=name,
+                kind="bot" if place.bot else "guest",
+                is_yours=is_yours,
+                is_present=bool(place.bot) or is_yours or place.login in present,
+                screen_of=place.screen_of,
+            )
         else:
-            seats.append(Seat(name=name, kind="node", is_yours=False))
+            is_present = not live.runner or index in live.runner.connected
+            seat = Seat(name=name, kind="node", is_yours=False, is_present=is_present)
+        seats.append(seat)
     return seats
 
 
+def _offer(plan: Plan, login: str | None) -> Offer:
+    people = [place for place in plan.places if not (place.bot or place.screen_of)]
+    return Offer(
+        offered_by=[place.name or "" for place in people if place.is_taken],
+        waiting_for=[place.name or "" for place in people if not place.is_taken],
+        is_yours=any(place.is_taken and place.login == login for place in plan.places if login),
+    )
+
+
 def _hand(now: TableSnapshot, seat: int) -> Hand:
-    game, view = now.choosing.get(seat), json_view(now.view(seat))
+    game, view = now.choosing.get(seat), json_view(now.view(seat), now.setup.names)
     return Hand(seat=seat, view=view, can_move=bool(game), refusals=_refusals(game) if game else {})
 
 

@@ -1,0 +1,37 @@
+"""What happens when a guest takes too long. A table costs nothing here until its time is up."""
+
+import time
+
+from parlour.node.feed import Notice
+from parlour.node.snapshot import TableSnapshot
+from parlour.web.tables.live_table import LiveTable
+
+_LOOK_AGAIN_SECONDS = 1
+
+
+def keep_time(live: LiveTable, now: TableSnapshot) -> float | None:
+    """Acts for a seat that has run out of time. Returns the seconds until one can next do so."""
+    if now.is_decided:
+        return None
+    allowed = live.plan.clock if live.is_timed else live.limits.idle_seconds
+    if (left := now.waiting_since + allowed - time.monotonic()) > 0:
+        return left
+    seat, runner = now.deciding, live.started()
+    if seat is None or now.is_posting or now.setup.bots[seat]:
+        return _LOOK_AGAIN_SECONDS
+    name = now.setup.names[seat]
+    if now.game.LEAVE:
+        runner.play(seat, now.game.LEAVE, now.head.n)
+        runner.tell(Notice(f"{name} made no move in time, and so leaves."))
+    elif live.may_abort([seat], now) and (live.is_timed or not live.has_moved):
+        live.close(f"{name} made no first move, so the game is called off. It counts for nobody.")
+    elif live.is_timed or now.setup.is_shared:
+        # The referee takes a resignation at once, and a time-out only after a clock of its own.
+        live.amend(timed_out=[*live.plan.timed_out, seat])
+        runner.resign(seat, now.head.n)
+        runner.tell(Notice(f"{name} ran out of time."))
+    elif live.is_attended():
+        return allowed
+    else:
+        live.amend(is_open=False, is_kept=True)
+    return 0
