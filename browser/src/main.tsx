@@ -1,46 +1,41 @@
-import { about, get } from "./core/api";
+import { type ComponentType, render } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import { about } from "./core/about";
+import { get } from "./core/api";
+import { ignoreRepeats } from "./core/clicks";
 import { Avatar, Button } from "./core/controls";
-import { Fragment, h, mount } from "./core/dom";
-import { forgetUnknownLogin, LoginDialog, openLogin } from "./core/login";
+import { LoginDialog, openLogin } from "./core/login";
 import { Messages, sentenceOf } from "./core/messages";
-import { type Page, router, startRouting } from "./core/router";
-import { saved } from "./core/saved";
-import { checkPage } from "./pages/check";
-import { dartsPage } from "./pages/darts";
-import { evenOrOddPage } from "./pages/even-or-odd";
-import { invitePage } from "./pages/invite";
-import { lobbyPage } from "./pages/lobby";
-import { newTablePage } from "./pages/new-table";
-import { replayPage } from "./pages/replay";
-import { scoresPage } from "./pages/scores";
-import { trustPage } from "./pages/trust";
-import { tablePage } from "./table/page";
+import { failure, startRouting, visits } from "./core/router";
+import { followOtherTabs, login } from "./core/saved";
+import { findWallets } from "./core/wallets";
+import { CheckPage } from "./pages/check";
+import { DartsPage } from "./pages/darts";
+import { EvenOrOddPage } from "./pages/even-or-odd";
+import { FailurePage } from "./pages/failure";
+import { InvitePage } from "./pages/invite";
+import { LobbyPage } from "./pages/lobby";
+import { NewTablePage } from "./pages/new-table";
+import { ProfilePage } from "./pages/profile";
+import { ReplayPage } from "./pages/replay";
+import { ScoresPage } from "./pages/scores";
+import { TrustPage } from "./pages/trust";
+import { TablePage } from "./table/page";
 
-const ROUTES = {
-  "": lobbyPage,
-  new: newTablePage,
-  table: tablePage,
-  join: invitePage,
-  "even-or-odd": evenOrOddPage,
-  darts: dartsPage,
-  scores: scoresPage,
-  replay: replayPage,
-  check: checkPage,
-  trust: trustPage,
-};
-
-function failurePage(sentence: string): Page {
-  const view = () => (
-    <section class="panel narrow stack centred">
-      <h1>No dice</h1>
-      <p>{sentence}</p>
-      <a class="button primary" href="/" target="_self">
-        Back to the games
-      </a>
-    </section>
-  );
-  return { title: "No dice", view };
-}
+/** By the first part of the path. Each is given the last. */
+const PAGES = new Map<string, ComponentType<{ id: string }>>([
+  ["", LobbyPage],
+  ["new", NewTablePage],
+  ["table", TablePage],
+  ["join", InvitePage],
+  ["even-or-odd", EvenOrOddPage],
+  ["darts", DartsPage],
+  ["scores", ScoresPage],
+  ["player", ProfilePage],
+  ["replay", ReplayPage],
+  ["check", CheckPage],
+  ["trust", TrustPage],
+]);
 
 function NavLink({ href, text }: { href: string; text: string }) {
   return (
@@ -50,11 +45,25 @@ function NavLink({ href, text }: { href: string; text: string }) {
   );
 }
 
-function Site() {
-  const { page, visits } = router;
-  document.title = page?.title ? `${page.title} · Parlour` : "Parlour";
+function Main() {
+  const main = useRef<HTMLElement>(null);
+  const [name = "", ...rest] = location.pathname.split("/").filter(Boolean);
+  const Page = PAGES.get(name);
   // As after a real page load, a screen reader starts at the top of what is new.
-  const mounted = (main: HTMLElement) => visits > 1 && main.focus({ preventScroll: true });
+  useEffect(() => void (visits.peek() && main.current?.focus({ preventScroll: true })), []);
+  return (
+    <main id="main" tabIndex={-1} ref={main}>
+      {Page && !failure.value ? (
+        <Page id={rest.at(-1) ?? ""} />
+      ) : (
+        <FailurePage sentence={failure.value || "There is no such page."} />
+      )}
+    </main>
+  );
+}
+
+function Site() {
+  const me = login.value;
   return (
     <>
       <header class="top">
@@ -70,14 +79,12 @@ function Site() {
           <NavLink href="/scores" text="Scores" />
           <NavLink href="/trust" text="Fair play" />
         </nav>
-        <Button look="quiet" onclick={openLogin}>
-          {saved.login && <Avatar name={saved.login.name} seat={0} />}
-          <span class="login-name">{saved.login?.name ?? "Log in"}</span>
+        <Button look="quiet" onClick={openLogin}>
+          {me && <Avatar name={me.name} seat={0} />}
+          <bdi class="login-name">{me?.name ?? "Log in"}</bdi>
         </Button>
       </header>
-      <main id="main" tabindex="-1" key={visits} mounted={mounted}>
-        {page?.view()}
-      </main>
+      <Main key={visits.value} />
       <footer>
         Play money only. Results go to{" "}
         {about.is_embedded ? "this host’s own test chain" : "the chain"}. As a guest you trust the
@@ -89,11 +96,15 @@ function Site() {
   );
 }
 
+followOtherTabs();
+findWallets();
+ignoreRepeats();
+startRouting();
 try {
-  await forgetUnknownLogin();
-  Object.assign(about, await get("/site"));
-  startRouting(ROUTES, failurePage);
+  // Asking who we are drops a key that the site no longer knows.
+  const [site] = await Promise.all([get("/site"), login.peek() && get("/me").catch(() => {})]);
+  Object.assign(about, site);
 } catch (error) {
-  router.page = failurePage(sentenceOf(error));
+  failure.value = sentenceOf(error);
 }
-mount(document.getElementById("site") ?? document.body, Site);
+render(<Site />, document.getElementById("site") ?? document.body);

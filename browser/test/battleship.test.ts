@@ -10,6 +10,7 @@ import {
   squaresOf,
 } from "../src/screens/battleship/grid";
 import { type BattleshipView, sinkingWords, underFire } from "../src/screens/battleship/screen";
+import { wrecksOf } from "../src/screens/battleship/wrecks";
 import { watched } from "../src/screens/screen";
 
 const NAMES = ["North", "South"];
@@ -41,7 +42,11 @@ describe("a battle", () => {
   it("words a sinking for the shooter, the owner and an onlooker", () => {
     assert.deepEqual(
       [[0], [1], []].map((ours) => sinkingWords("submarine", 1, ours, NAMES)),
-      ["You sunk my submarine!", "The enemy sunk your submarine!", "North sunk South’s submarine!"],
+      [
+        "South: “You sunk my submarine!”",
+        "North sunk your submarine!",
+        "North sunk South’s submarine!",
+      ],
     );
   });
 
@@ -56,5 +61,26 @@ describe("a battle", () => {
     });
     assert.equal(underFire(scene), 1);
     assert.equal(underFire({ ...scene, isSettled: true }), 0);
+  });
+});
+
+describe("a sunk ship", () => {
+  const wrecks = (hits: number[], ...sunk_at: (number | null)[]) =>
+    wrecksOf({ hits, misses: [], sunk_at }, [3, 2]).map(({ squares, isSure }) => [squares, isSure]);
+
+  it("lies on the hits that came before its sinking, and not around an edge", () => {
+    assert.deepEqual(wrecks([10, 8, 9, 19], null, 9), [[[8, 9], true]]);
+  });
+
+  it("is a guess among ships that touch, until another sinking settles it", () => {
+    assert.deepEqual(wrecks([0, 2, 1], null, 1), [[[0, 1], false]]);
+    assert.deepEqual(wrecks([0, 2, 1, 10, 20], 20, 1), [
+      [[0, 10, 20], true],
+      [[1, 2], true],
+    ]);
+  });
+
+  it("is not drawn for answers that no fleet gives", () => {
+    assert.deepEqual(wrecks([5], 5, null), []);
   });
 });

@@ -82,6 +82,18 @@ describe("a table's connection", () => {
     assert.equal(sockets.length, 3);
   });
 
+  it("asks a silent site for a sign of life, and reconnects without one", () => {
+    mock.timers.tick(4000);
+    assert.deepEqual(latest().sent, [HELLO, { type: "ping" }]);
+    latest().deliver({ type: "pong" });
+    mock.timers.tick(4000);
+    assert.equal(connection.isLost, false);
+    mock.timers.tick(4000);
+    assert.equal(connection.isLost, true);
+    mock.timers.tick(250);
+    assert.equal(sockets.length, 2);
+  });
+
   it("gives up on a table that is gone", () => {
     latest().deliver({ type: "refused", code: "not_found" });
     latest().close();

@@ -1,20 +1,59 @@
 import assert from "node:assert/strict";
-import { minutesAndSeconds, verdict } from "../src/core/words";
-import { plainly } from "../src/screens/plain";
+import type { View } from "../src/core/types";
+import { duration, initial, minutesAndSeconds } from "../src/core/words";
+import { blackjack } from "../src/screens/blackjack/screen";
+import { farewell } from "../src/screens/endings";
+import { morra } from "../src/screens/morra";
+import { plain, plainly } from "../src/screens/plain";
+import type { Screen } from "../src/screens/screen";
+
+describe("an ending", () => {
+  const said = (
+    screen: unknown,
+    scores: number[],
+    winners: number[],
+    ours: number[],
+    how = "finished",
+    by: number | null = null,
+  ) => {
+    const [names, view] = [["North", "South", "West"].slice(0, scores.length), { scores } as View];
+    const end = { ending: { how, by, winners }, view, names, ours, start: [1000, 1000] };
+    const { headline, cause } = farewell(screen as Screen, end);
+    return `${cause} ${headline}`.trim();
+  };
+
+  it("speaks to the winner, the loser, a shared screen and an onlooker", () => {
+    assert.deepEqual(
+      [[1], [0], [0, 1], []].map((ours) => said(plain, [57, 104], [1], ours)),
+      ["You win, 104–57", "You lose, 57–104", "South wins, 104–57", "South wins, 104–57"],
+    );
+    assert.equal(said(plain, [57, 104, 90], [1], [0]), "South wins, 104–57");
+    assert.equal(said(morra, [1, 2], [1], [1]), "You win: 1 + 2 is odd");
+  });
+
+  it("says what cut the game short", () => {
+    assert.equal(said(plain, [9, 0], [1], [0], "timed out", 0), "You ran out of time. You lose");
+    assert.equal(said(plain, [9, 0], [1], [1], "resigned", 0), "North resigned. You win");
+    assert.equal(
+      said(plain, [9, 0], [0], [], "accused", 1),
+      "South was caught cheating. North wins",
+    );
+  });
+
+  it("counts chips against those that the player came with", () => {
+    assert.equal(said(blackjack, [921.5, 0], [], [0]), "You leave with $921.50 (−$78.50)");
+    assert.equal(said(blackjack, [1000], [], []), "North leaves with $1,000 (even)");
+  });
+});
 
 describe("words", () => {
-  const verdicts: [how: string, by: number | null, winners: number[], said: string][] = [
-    ["finished", null, [1], "South wins!"],
-    ["finished", null, [0, 1], "North and South win!"],
-    ["finished", null, [], "Nobody wins."],
-    ["resigned", 0, [1], "North resigned. South wins!"],
-    ["accused", 1, [0], "South was caught cheating. North wins!"],
-    ["timed out", 2, [], "The dealer timed out. Nobody wins."],
-  ];
-  for (const [how, by, winners, said] of verdicts) {
-    it(`says "${said}"`, () =>
-      assert.equal(verdict({ how, by, winners }, ["North", "South"]), said));
-  }
+  it("takes a name's initial as a reader sees it", () => {
+    assert.deepEqual(["🏴‍☠️ Jo", "e\u0301va"].map(initial), ["🏴‍☠️", "E\u0301"]);
+  });
+
+  it("gives a clock in its largest whole unit", () => {
+    assert.deepEqual([90, 60, 7200].map(duration), ["90 seconds", "1 minute", "2 hours"]);
+  });
 
   it("shows a clock that never goes below zero", () => {
     assert.deepEqual([299.6, 61, -3].map(minutesAndSeconds), ["5:00", "1:01", "0:00"]);

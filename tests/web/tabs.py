@@ -10,7 +10,28 @@ from tests.support.console import TIMEOUT
 
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
-_LISTEN = "window.spoken = []; speechSynthesis.speak = (line) => spoken.push(line.text);"
+SIZES = [(1366, 640), (390, 720), (360, 640), (844, 390)]
+_LISTEN = """
+window.spoken = []; speechSynthesis.speak = (line) => spoken.push(line.text);
+window.notes = 0; OscillatorNode.prototype.start = () => (notes += 1);
+OscillatorNode.prototype.stop = () => {};
+"""
+_NEEDED = """
+.frame :is(.frame-head, .frame-news, .frame-stage) :is(button, a), .player :is(.score, .clock),
+.status b, .hint, .result h2, .square, .dice img, .dartboard, .sinking h2,
+.felt :is(.cards, .total, .outcome, .plate), .printed p, .spare, .insurance p
+"""
+_HIDDEN = """(selector) => [...document.querySelectorAll(selector)].flatMap((it) => {
+  const box = it.getBoundingClientRect(), frame = it.closest(".felt, .stage, .player, .frame");
+  if (!frame || !box.width || !box.height || it.closest(".article")) return [];
+  const around = frame.getBoundingClientRect();
+  const isInside = box.left >= Math.max(0, around.left) - 1
+    && box.top >= Math.max(0, around.top) - 1
+    && box.right <= Math.min(innerWidth, around.right) + 1
+    && box.bottom <= Math.min(innerHeight, around.bottom) + 1;
+  const top = document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2);
+  return isInside && (it.contains(top) || top?.contains(it)) ? [] : it.outerHTML.slice(0, 120);
+})"""
 
 expect.set_options(timeout=500 * TIMEOUT)
 
@@ -30,8 +51,8 @@ class Tab:
         self.page.on("console", self._note_console)
         self.page.goto(url)
 
-    def __call__(self, selector):
-        return self.page.locator(selector)
+    def __call__(self, selector, **filters):
+        return self.page.locator(selector, **filters)
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
@@ -62,6 +83,11 @@ class Tab:
     def spoken(self):
         return self.page.evaluate("spoken")
 
+    @property
+    def notes(self):
+        """How many notes of the chime have sounded."""
+        return self.page.evaluate("notes")
+
     def is_accessible(self):
         """Axe finds nothing serious, and nothing sticks out sideways."""
         self("h1").wait_for()
@@ -77,6 +103,16 @@ class Tab:
         assert not serious
         width = self.page.evaluate("document.documentElement.scrollWidth")
         assert width <= self.page.viewport_size["width"]
+
+    def out_of_view(self):
+        """What is needed to play and is covered or cut off, by size of window."""
+        own, found = self.page.viewport_size, {}
+        for width, height in SIZES:
+            self.page.set_viewport_size({"width": width, "height": height})
+            if hidden := self.page.evaluate(_HIDDEN, _NEEDED):
+                found[width, height] = hidden[:3]
+        self.page.set_viewport_size(own)
+        return found
 
     def close(self):
         if self.context.browser.is_connected():

@@ -48,7 +48,7 @@ def test_two_browsers_place_at_once_and_fight_to_the_last_ship(site, visit, laun
     guests = [site.guest(), site.guest()]
     desk = visit(f"{site.url}/new/battleship", guests[0], viewport={"width": 1280, "height": 900})
     desk.button("Invite friends").click()
-    desk.button("Get an invite link").click()
+    desk.button("Open the table").click()
     with launch() as other_browser:
         link = desk.field("Invite link").input_value()
         phone = visit(link, guests[1], other_browser, **PHONE)
@@ -59,7 +59,9 @@ def test_two_browsers_place_at_once_and_fight_to_the_last_ship(site, visit, laun
         expect(phone.button("Done")).to_be_disabled()
         for index, word in enumerate(FLEETS[1].split()[1:]):
             drag_by_touch(phone, index, word[:-1])
+        phone.page.reload()
         lies(phone, 0, "F6 to F10")
+        assert not phone.out_of_view()
         phone.is_accessible()
 
         for index, name in enumerate(("A1", "B1", "C1", "D1")):
@@ -107,26 +109,29 @@ def test_two_browsers_place_at_once_and_fight_to_the_last_ship(site, visit, laun
             else:
                 guests[1 - winner].move(desk.table, f"fire {replies[turn]}")
 
-        for tab in tabs:
-            tab.shows("Recorded in transaction")
-        verdict = f"{guests[winner].name} wins!"
-        sunk = [f"You sunk my {name}!" for name in SHIPS]
-        assert shooter.spoken == ["The enemy sunk your patrol boat!", *sunk, verdict]
-        assert owner.spoken == ["You sunk my patrol boat!", "The enemy sunk your aircraft carrier!"]
+        shooter.shows("You win, 17–2")
+        owner.shows("You lose, 2–17")
+        victor, loser = guests[winner].name, guests[1 - winner].name
+        sunk = [f"{loser}: “You sunk my {name}!”" for name in SHIPS]
+        assert shooter.spoken == [f"{loser} sunk your patrol boat!", *sunk, "You win, 17–2"]
+        lines = [f"{victor}: “You sunk my patrol boat!”", f"{victor} sunk your aircraft carrier!"]
+        assert owner.spoken == lines
         expect(owner(".sinking")).to_contain_text("Small, cheap and nimble")
         expect(owner(".sinking a")).to_have_count(0)
         expect(owner(".board .ship")).to_have_count(10)
 
 
 def check_the_carrier_sinking(shooter, owner):
-    for tab, line in ((shooter, "You sunk my"), (owner, "The enemy sunk your")):
-        expect(tab(".sinking h2")).to_have_text(f"{line} aircraft carrier!")
+    for tab, line in ((shooter, "You sunk my"), (owner, "sunk your")):
+        expect(tab(".sinking h2")).to_contain_text(f"{line} aircraft carrier!")
         expect(tab(".sinking")).to_contain_text("A carrier <img src=x> from the stand-in.")
         expect(tab(".sinking a")).to_have_text([re.compile("Wikipedia"), "CC BY-SA 4.0"])
+    expect(shooter(".board.back .ship.sunk")).to_have_count(1)
+    assert not owner.out_of_view()
     owner.is_accessible()
-    if not owner.button("Mute").is_visible():
-        owner.button("Menu").click()
+    owner.button("Menu").click()
     owner.button("Mute").click()
+    owner.press("Escape")
 
 
 def test_at_one_screen_the_fleets_stay_hidden_and_the_coin_and_boards_move(site, visit):
@@ -136,14 +141,16 @@ def test_at_one_screen_the_fleets_stay_hidden_and_the_coin_and_boards_move(site,
         "window.moved = []; addEventListener('animationstart', e => moved.push(e.animationName));"
     )
     tab = visit(f"{site.url}/table/{table}", guest, script=note, reduced_motion="no-preference")
+    tab.button("Menu").click()
     tab.field("Pace").select_option("normal")
+    tab.press("Escape")
     for button in ("Random", "Done", "I am Rival", "Random", "Done"):
         tab.button(button).click()
     tab.page.wait_for_function("() => moved.includes('toss')")
     tab.button("Hint").click()
     expect(tab(".square[aria-label$='likely']")).to_have_count(100)
     expect(tab(".board .ship")).to_have_count(0)
-    tab.button("Show my ships").click()
+    tab.button("My ships").click()
     expect(tab(".board.back .ship")).to_have_count(5)
 
     tab.page.evaluate("moved.length = 0")

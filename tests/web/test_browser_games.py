@@ -20,12 +20,12 @@ def test_pig_at_one_screen_from_the_names_to_the_review_and_a_new_game(site, vis
     tab.button("At one screen").click()
     tab.button("+ Add a player").click()
     tab.field("Player 2’s name").fill("<i>Second</i>")
-    tab.field("Goal").fill("4")
+    tab.field("Points to win").fill("4")
     tab.page.get_by_label("Allow hints").check()
     tab.is_accessible()
     tab.button("Start the game").click()
 
-    expect(tab(".scores .name")).to_have_text([guest.name, "<i>Second</i>", "Player 3"])
+    expect(tab(".player .name")).to_have_text([guest.name, "<i>Second</i>", "Player 3"])
     expect(tab.button("Hold")).to_be_disabled()
     tab.shows("There is nothing to hold before you have rolled.")
     tab.button("Hint").click()
@@ -45,13 +45,14 @@ def test_pig_at_one_screen_from_the_names_to_the_review_and_a_new_game(site, vis
     for die, face in zip(tab(".dice img").all(), view["last_roll"]["dice"], strict=True):
         expect(die).to_have_attribute("alt", f"A die showing {face}")
         assert die.evaluate("image => image.decode().then(() => image.naturalWidth)")
-    winner = tab(".scores .name").nth(view["winners"][0]).inner_text()
-    assert tab.spoken == [f"{winner} wins!"]
+    winner = tab(".player .name").nth(view["winners"][0]).inner_text()
+    assert [line.partition(",")[0] for line in tab.spoken] == [f"{winner} wins"]
     expect(tab("#announcer")).to_contain_text(f"{winner} holds")
     expect(tab(".chart polyline")).to_have_count(3)
     tab.is_accessible()
+    tab.button("Menu").click()
     tab.link("New game").click()
-    tab.shows("Who is playing?")
+    tab.shows("At one screen")
 
 
 def test_darts_land_in_their_beds_turn_by_turn(site, visit):
@@ -84,9 +85,10 @@ def test_blackjack_with_a_side_bet_insurance_and_a_split(site, visit):
     tab.shows("Dealer stands on 15")
     expect(tab(".place")).to_have_count(6)
     tab.button("Add $25").click()
-    tab.field("Pairs side bet").fill("5")
+    tab(".spot").last.click()
+    tab.button("Add $5").click()
     tab.button("Place bet").click()
-    tab.shows("bets $35 and $5 on pairs.")
+    tab.shows("bets $25 and $5 on pairs.")
 
     def play_until(is_wanted):
         """By the API, which is quicker than clicking through the rounds that it takes."""
@@ -100,10 +102,14 @@ def test_blackjack_with_a_side_bet_insurance_and_a_split(site, visit):
         expect(tab(".status.yours")).to_have_attribute("data-step", str(step))
         expect(tab(".dealer .face-down")).to_be_visible()
         expect(tab(".place .card")).to_have_count(len(view["players"][0]["hands"][0]["cards"]))
+        assert not tab.out_of_view()
         tab.button(verb).click()
         return guest.wait(tab.table, lambda table: table["step"] > step)["view"]
 
-    play_here("Insure", play_until(lambda view: "insure" in view["legal"]))
+    view = play_until(lambda view: "insure" in view["legal"] and view["players"][0]["bet"] == 10)
+    tab.shows("Insure for $5? It pays $10")
+    expect(tab(".rail .primary")).to_have_count(0)
+    play_here("Insure for $5", view)
     play_until(lambda view: "bet" in view["legal"])
     expect(tab(".side-bet").last).to_contain_text("Insurance")
 
@@ -131,29 +137,33 @@ def test_blackjack_with_a_side_bet_insurance_and_a_split(site, visit):
 
 def test_even_or_odd_shows_the_contracts_result_and_its_transaction(site, visit):
     tab = visit(f"{site.url}/even-or-odd", guest := site.guest(), **PHONE)
+    # The first round is played, but its answer is lost.
+    tab.page.route("**/api/even-or-odd", lambda route: (route.fetch(), route.abort()), times=1)
+    tab.button("Play").tap()
+    tab.shows("cannot be reached")
     for name in ("Odd", "2", "Play"):
         tab.button(name).tap()
     tab.shows("| Choice: ODD | Player played: 2 | CPU played: ")
-    (past,) = (g for g in guest.get("/history") if g["players"][0]["name"] == guest.name)
+    past, _ = (g for g in guest.get("/history") if g["players"][0]["name"] == guest.name)
     tab.shows(past["transaction"])
     tab.shows("You win" if past["players"][0]["won"] else "The CPU wins")
     tab.is_accessible()
 
 
-def test_a_game_without_a_screen_of_its_own_is_played_on_the_plain_one(site, visit):
+def test_morra_is_played_on_its_own_screen_and_on_the_plain_one(site, visit):
     table, *guests = site.pair("morra")
-    tabs = [visit(f"{site.url}/", guest) for guest in guests]
-    for tab in tabs:
-        tab.shows("Morra")
-        tab.link("Return").click()
-    tabs[1].button("Show 2").click()
-    tabs[0].field("Or type a move").fill("show 3")
-    tabs[0].has_turn()
-    tabs[0].press("Enter")
-    expect(tabs[0](".toast")).to_contain_text("3")
-    tabs[0].is_accessible()
-    tabs[0].button("Show 1").click()
-    for tab in tabs:
-        expect(tab(".result h2")).to_have_text(f"{guests[1].name} wins!")
-        expect(tab(".scores b")).to_have_text(["1", "2"])
-    assert guests[0].look(table)["ending"]["winners"] == [1]
+    plain, own = (
+        visit(f"{site.url}/table/{table}{query}", guest)
+        for query, guest in zip(("?plain", ""), guests, strict=True)
+    )
+    own.shows("You win if the sum is odd")
+    own.is_accessible()
+    own.button("Show 2").click()
+    plain.field("Or type a move").fill("show 3")
+    plain.has_turn()
+    plain.press("Enter")
+    expect(plain(".toast")).to_contain_text("3")
+    plain.is_accessible()
+    plain.button("Show 1").click()
+    expect(own(".result h2")).to_have_text("You win: 1 + 2 is odd")
+    expect(plain(".result h2")).to_have_text("You lose, 1–2")

@@ -84,6 +84,8 @@ def test_a_wallet_logs_in_and_plays_a_console_through_the_proxy(online, visit, s
     def wallet(method, params):
         if method == "eth_requestAccounts":
             return [account.address.lower()]
+        if method == "eth_chainId":
+            return "0x1"
         assert (method, params[1]) == ("personal_sign", account.address.lower())
         messages.append(bytes.fromhex(params[0][2:]).decode())
         return account.sign_message(encode_defunct(hexstr=params[0])).signature.to_0x_hex()
@@ -91,8 +93,8 @@ def test_a_wallet_logs_in_and_plays_a_console_through_the_proxy(online, visit, s
     tab = visit(f"{online.url}/new/darts", script=WALLET, ignore_https_errors=True)
     tab.page.expose_function("askWallet", wallet)
     tab.button("Invite friends").click()
-    tab.field("Goal").fill("60")
-    tab.button("Get an invite link").click()
+    tab.field("Points to win").fill("60")
+    tab.button("Open the table").click()
     tab.button("Sign in with Ethereum").click()
     invite = tab.field("Invite link").input_value()
     assert invite.startswith(f"{online.url}/join/31337/")
@@ -103,8 +105,8 @@ def test_a_wallet_logs_in_and_plays_a_console_through_the_proxy(online, visit, s
     while tab.has_turn():
         tab.button("Throw").click()
     result = console.finish().json
-    expect(tab(".scores b")).to_have_text([str(score) for score in result["scores"]])
-    expect(tab(".scores .name").first).to_contain_text(account.address[:8])
+    expect(tab(".player .score")).to_have_text([str(score) for score in result["scores"]])
+    expect(tab(".player .name").first).to_contain_text(account.address[:8])
 
 
 def test_a_players_own_node_joins_from_the_browser_and_the_host_never_holds_the_fleet(
@@ -120,7 +122,9 @@ def test_a_players_own_node_joins_from_the_browser_and_the_host_never_holds_the_
         tab.button("Done").click()
         host.move(table["id"], host.get("/games/battleship/random-secret")["move"])
         shown = host.wait(table["id"], is_tossed)
-        assert shown["seats"][1] == {"name": "Wary", "kind": "node", "is_yours": False}
+        assert {"name": "Wary", "kind": "node", "is_present": True}.items() <= shown["seats"][
+            1
+        ].items()
         if shown["view"]["to_move"] == 0:
             host.move(table["id"], "fire A1")
         expect(tab(".board.back .ship")).to_have_count(5)
@@ -135,4 +139,4 @@ def test_a_players_own_node_joins_from_the_browser_and_the_host_never_holds_the_
         assert len(fleets_in(home)) == 1
         assert not fleets_in(home) & fleets_in(online.home)
         host.post(f"/tables/{table['id']}/resignation", seat=0)
-        expect(tab(".result h2")).to_contain_text("Wary wins!")
+        expect(tab(".result h2")).to_have_text("You win")

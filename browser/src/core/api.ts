@@ -1,5 +1,8 @@
-import { saved } from "./saved";
-import type { About, Game, Problem } from "./types";
+import { useEffect, useState } from "preact/hooks";
+import { sentenceOf } from "./messages";
+import { failure } from "./router";
+import { forgetKey, login } from "./saved";
+import type { Problem } from "./types";
 
 export class Refusal extends Error {
   constructor(
@@ -14,7 +17,7 @@ export async function request<T>(
   method: string,
   path: string,
   body?: object,
-  key = saved.login?.key,
+  key = login.peek()?.key,
 ): Promise<T> {
   const headers = new Headers(body && { "Content-Type": "application/json" });
   if (key) headers.set("Authorization", `Bearer ${key}`);
@@ -28,19 +31,26 @@ export async function request<T>(
   const answer: unknown = await response.json().catch(() => null);
   if (response.ok) return answer as T;
   const problem = answer as Problem | null;
+  if (problem?.code === "login_needed") forgetKey(key);
   throw problem?.code ? new Refusal(problem.code, problem.message) : unreachable;
 }
 
 export const get = <T>(path: string) => request<T>("GET", path);
 export const post = <T>(path: string, body?: object) => request<T>("POST", path, body);
 
-/** Filled in before the first page is drawn. */
-export const about = { games: [], ships: [] } as unknown as About;
-
-export function findGame(name: string | null): Game | undefined {
-  return about.games.find((game) => game.name === name);
-}
-
-export function titleOf(name: string | null): string {
-  return name === "even-or-odd" ? "Even or Odd" : (findGame(name)?.title ?? name ?? "Table");
+/** What a page is about. It is read again after logging in or out, and every so often if asked. */
+export function useAnswer<T>(path: string, everyMs?: number): T | undefined {
+  const [answer, setAnswer] = useState<T>();
+  useEffect(() => {
+    let isWanted = true;
+    const read = () => get<T>(path).then((found) => isWanted && setAnswer(found));
+    read().catch((error: unknown) => isWanted && (failure.value = sentenceOf(error)));
+    const refresh = () => document.hidden || void read().catch(() => {});
+    const timer = everyMs && setInterval(refresh, everyMs);
+    return () => {
+      isWanted = false;
+      clearInterval(timer);
+    };
+  }, [path, login.value?.key]);
+  return answer;
 }

@@ -1,11 +1,21 @@
 // The small parts that many pages share.
-import { type Child, classes, h, redraw } from "./dom";
+import type { ComponentChildren, ComponentProps } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { attempt, toast } from "./messages";
+import { initial } from "./words";
 
-interface ButtonProps {
-  onclick: () => void;
-  children?: Child;
-  look?: "primary" | "quiet" | "danger";
+export interface Parent {
+  children?: ComponentChildren;
+}
+
+/** `classes("card", { red: true })`. */
+export function classes(always: string, when: Record<string, unknown>): string {
+  return [always, ...Object.keys(when).filter((name) => when[name])].join(" ");
+}
+
+interface ButtonProps extends Parent {
+  onClick: () => void;
+  look?: string;
   /** It stays focusable, so a keyboard keeps its place from one turn to the next. */
   off?: boolean;
   why?: string;
@@ -14,7 +24,7 @@ interface ButtonProps {
   label?: string;
 }
 
-export function Button({ onclick, children, look, off, why, pressed, hinted, label }: ButtonProps) {
+export function Button({ onClick, children, look, off, why, pressed, hinted, label }: ButtonProps) {
   return (
     <button
       type="button"
@@ -22,21 +32,33 @@ export function Button({ onclick, children, look, off, why, pressed, hinted, lab
       aria-disabled={off || undefined}
       aria-pressed={pressed}
       aria-label={label}
-      title={why}
-      onclick={() => (off ? why && toast(why) : onclick())}
+      title={why ?? label}
+      onClick={() => (off ? why && toast(why) : onClick())}
     >
       {children}
     </button>
   );
 }
 
-export function Form(props: { onsubmit: () => void; class?: string; children?: Child }) {
-  const onsubmit = (event: Event) => {
+/** Whether some work is under way, and a way to start it that does nothing while it is. */
+export function useBusy(): [boolean, (work: () => Promise<unknown>) => Promise<void>] {
+  const [isBusy, setBusy] = useState(false);
+  const running = useRef(false);
+  const run = async (work: () => Promise<unknown>) => {
+    if (running.current) return;
+    setBusy((running.current = true));
+    await work().finally(() => setBusy((running.current = false)));
+  };
+  return [isBusy, run];
+}
+
+export function Form(props: Parent & { onSubmit: () => void; class?: string }) {
+  const onSubmit = (event: Event) => {
     event.preventDefault();
-    props.onsubmit();
+    props.onSubmit();
   };
   return (
-    <form class={props.class} onsubmit={onsubmit}>
+    <form class={props.class} onSubmit={onSubmit}>
       {props.children}
     </form>
   );
@@ -50,7 +72,7 @@ interface FieldProps {
   bare?: boolean;
 }
 
-function Labelled({ label, bare, children }: FieldProps & { children?: Child }) {
+function Labelled({ label, bare, children }: FieldProps & Parent) {
   return (
     <label class="field">
       <span class={bare ? "unseen" : undefined}>{label}</span>
@@ -59,22 +81,28 @@ function Labelled({ label, bare, children }: FieldProps & { children?: Child }) 
   );
 }
 
-const valueOf = (event: Event) => (event.target as HTMLInputElement).value;
-
-export function Input(props: FieldProps & { with?: Record<string, unknown> }) {
-  const oninput = (event: Event) => props.set(valueOf(event));
+export function Input(props: FieldProps & { with?: ComponentProps<"input"> }) {
   return (
     <Labelled {...props}>
-      <input autocomplete="off" {...props.with} value={props.value} oninput={oninput} />
+      <input
+        autocomplete="off"
+        dir="auto"
+        {...props.with}
+        value={props.value}
+        onInput={(event) => props.set(event.currentTarget.value)}
+      />
     </Labelled>
   );
 }
 
 export function Select(props: FieldProps & { choices: [value: string, text: string][] }) {
-  const onchange = (event: Event) => props.set(valueOf(event));
   return (
     <Labelled {...props}>
-      <select aria-label={props.label} value={props.value} onchange={onchange}>
+      <select
+        aria-label={props.label}
+        value={props.value}
+        onChange={(event) => props.set(event.currentTarget.value)}
+      >
         {props.choices.map(([value, text]) => (
           <option value={value}>{text}</option>
         ))}
@@ -86,43 +114,41 @@ export function Select(props: FieldProps & { choices: [value: string, text: stri
 export function Tick(props: { label: string; checked: boolean; set: (checked: boolean) => void }) {
   return (
     <label class="tick">
-      <input type="checkbox" checked={props.checked} onchange={() => props.set(!props.checked)} />
+      <input type="checkbox" checked={props.checked} onChange={() => props.set(!props.checked)} />
       {props.label}
     </label>
   );
 }
 
-let copied = "";
-
 export function Copyable({ label, text }: { label: string; text: string }) {
+  const [copied, setCopied] = useState("");
+  const row = useRef<HTMLDivElement>(null);
+  const select = () => row.current?.querySelector("input")?.select();
   const copy = async () => {
-    // Browsers have no clipboard for a page that came over plain http from another machine.
-    if (!isSecureContext) throw new Error("Select the text and copy it yourself.");
-    await navigator.clipboard.writeText(text);
-    copied = text;
-    setTimeout(() => {
-      copied = "";
-      redraw();
-    }, 2000);
+    select();
+    // A page that came over plain http from another machine has only the older way.
+    if (isSecureContext) await navigator.clipboard.writeText(text);
+    else if (!document.execCommand("copy")) throw new Error("Copy the selected text yourself.");
+    setCopied(text);
+    setTimeout(() => setCopied(""), 2000);
   };
-  const onfocus = (event: Event) => (event.target as HTMLInputElement).select();
   return (
-    <div class="row end">
-      <Input label={label} value={text} set={() => {}} with={{ readonly: true, onfocus }} />
-      <Button onclick={() => attempt(copy)}>{copied === text ? "Copied" : "Copy"}</Button>
+    <div class="row end" ref={row}>
+      <Input label={label} value={text} set={() => {}} with={{ readOnly: true, onFocus: select }} />
+      <Button onClick={() => attempt(copy)}>{copied === text ? "Copied" : "Copy"}</Button>
     </div>
   );
 }
 
-export function Dialog(props: { title: string; onclose: () => void; children?: Child }) {
-  const mounted = (dialog: HTMLDialogElement) => dialog.showModal();
-  // Closing it natively gives the focus back to whatever opened it.
-  const close = (event: Event) => (event.target as Element).closest("dialog")?.close();
+export function Dialog(props: Parent & { title: string; onClose: () => void }) {
+  const dialog = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => dialog.current?.showModal(), []);
   return (
-    <dialog aria-label={props.title} mounted={mounted} onclose={props.onclose}>
+    <dialog aria-label={props.title} ref={dialog} onClose={props.onClose}>
       <h2>{props.title}</h2>
       {props.children}
-      <button class="close" aria-label="Close" onclick={close}>
+      {/* Closing it natively gives the focus back to whatever opened it. */}
+      <button class="close" aria-label="Close" onClick={() => dialog.current?.close()}>
         ×
       </button>
     </dialog>
@@ -132,12 +158,12 @@ export function Dialog(props: { title: string; onclose: () => void; children?: C
 export function Avatar({ name, seat }: { name: string; seat: number }) {
   return (
     <span class={`avatar seat-${seat}`} aria-hidden="true">
-      {[...name][0]?.toUpperCase() ?? "?"}
+      {initial(name)}
     </span>
   );
 }
 
-export function Facts({ facts }: { facts: [name: string, value: Child][] }) {
+export function Facts({ facts }: { facts: [name: string, value: ComponentChildren][] }) {
   return (
     <dl class="facts">
       {facts.map(([name, value]) => (
@@ -147,5 +173,15 @@ export function Facts({ facts }: { facts: [name: string, value: Child][] }) {
         </div>
       ))}
     </dl>
+  );
+}
+
+const ICONS = { menu: "M4 6h16M4 12h16M4 18h16", chat: "M4 5h16v11H10l-4 4v-4H4z" };
+
+export function Icon({ name }: { name: keyof typeof ICONS }) {
+  return (
+    <svg class="icon" viewBox="0 0 24 24" aria-hidden="true">
+      <path d={ICONS[name]} />
+    </svg>
   );
 }

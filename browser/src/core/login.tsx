@@ -1,102 +1,84 @@
 // Logging in by nickname, wallet or key, and the dialog for a login that exists.
-import { get, post, Refusal, request } from "./api";
-import { Button, Copyable, Dialog, Form, Input } from "./controls";
-import { h, redraw } from "./dom";
+import { signal } from "@preact/signals";
+import { useState } from "preact/hooks";
+import { post, request } from "./api";
+import { Button, Copyable, Dialog, Form, Input, useBusy } from "./controls";
 import { attempt, sentenceOf } from "./messages";
-import { reload } from "./router";
-import { save, saved } from "./saved";
-import type { Login } from "./types";
+import { login, save } from "./saved";
+import type { Login, Shape } from "./types";
+import { accountOf, type Provider, sign, wallets } from "./wallets";
 
-interface Wallet {
-  request(call: { method: string; params?: string[] }): Promise<unknown>;
-}
+type Work = () => Promise<unknown>;
 
-const form = { isOpen: false, name: "", key: "", error: "", isLeaving: false };
-let afterwards: () => Promise<unknown> = reload;
+const dialog = signal<{ afterwards?: Work } | null>(null);
+const close = () => (dialog.value = null);
 
 export function openLogin(): void {
-  Object.assign(form, { isOpen: true, error: "", isLeaving: false });
-  afterwards = reload;
+  dialog.value = {};
 }
 
 /** Does the work now, or as soon as the visitor has logged in. */
-export function withLogin(work: () => Promise<unknown>): void {
-  if (saved.login) return attempt(work);
-  openLogin();
-  afterwards = work;
-}
-
-/** A site whose data was wiped no longer knows the key. */
-export async function forgetUnknownLogin(): Promise<void> {
-  if (!saved.login) return;
-  await get("/me").catch((error: unknown) => {
-    if (error instanceof Refusal && error.code === "login_needed") save({ login: null });
-  });
-}
-
-function logIn(how: () => Promise<Login>): void {
-  void how()
-    .then((login) => {
-      save({ login });
-      Object.assign(form, { isOpen: false, key: "" });
-      attempt(afterwards);
-    })
-    .catch((error: unknown) => (form.error = sentenceOf(error)))
-    .finally(redraw);
-}
-
-async function byWallet(): Promise<Login> {
-  const { ethereum } = window as { ethereum?: Wallet };
-  if (!ethereum) throw new Error("This browser has no Ethereum wallet; use a nickname.");
-  const [address = ""] = (await ethereum.request({ method: "eth_requestAccounts" })) as string[];
-  const { nonce, message } = await post<{ nonce: string; message: string }>("/logins/challenges", {
-    address,
-  });
-  const bytes = [...new TextEncoder().encode(message)];
-  const hex = `0x${bytes.map((byte) => byte.toString(16).padStart(2, "0")).join("")}`;
-  const signature = await ethereum.request({ method: "personal_sign", params: [hex, address] });
-  return post("/logins/wallet", { nonce, signature, name: form.name.trim() || null });
-}
-
-async function byKey(): Promise<Login> {
-  const key = form.key.trim();
-  if (!/^[\w-]+$/.test(key)) throw new Error("That is not a login key.");
-  return { ...(await request<Login>("GET", "/me", undefined, key)), key };
-}
-
-function logOut(): void {
-  save({ login: null });
-  form.isOpen = false;
-  void reload();
+export function withLogin(work: Work): void {
+  if (login.peek()) attempt(work);
+  else dialog.value = { afterwards: work };
 }
 
 export function LoginDialog() {
-  if (!form.isOpen) return null;
-  return saved.login ? <Account key="account" login={saved.login} /> : <Ways key="ways" />;
+  if (!dialog.value) return null;
+  return login.value ? <Account me={login.value} /> : <Ways />;
 }
 
-const close = () => (form.isOpen = false);
+async function byWallet(wallet: Provider, name: string): Promise<Login> {
+  const account = await accountOf(wallet);
+  const { nonce, message } = await post<Shape<"Challenge">>("/logins/challenges", account);
+  const signature = await sign(wallet, message, account.address);
+  return post("/logins/wallet", { nonce, signature, name: name.trim() || null });
+}
+
+async function byKey(key: string): Promise<Login> {
+  if (!/^[\w-]+$/.test(key)) throw new Error("That is not a login key.");
+  return { ...(await request<Shape<"Me">>("GET", "/me", undefined, key)), key };
+}
 
 function Ways() {
+  const [name, setName] = useState("");
+  const [key, setKey] = useState("");
+  const [error, setError] = useState("");
+  const [, once] = useBusy();
+  const logIn = (how: () => Promise<Login>) =>
+    void once(async () => {
+      const [me, afterwards] = [await how(), dialog.peek()?.afterwards];
+      close();
+      save({ login: me });
+      if (afterwards) attempt(afterwards);
+    }).catch((problem: unknown) => setError(sentenceOf(problem)));
   return (
-    <Dialog title="Who is playing?" onclose={close}>
-      <Form class="stack" onsubmit={() => logIn(() => post("/logins", { name: form.name }))}>
+    <Dialog title="What shall we call you?" onClose={close}>
+      <Form class="stack" onSubmit={() => logIn(() => post("/logins", { name }))}>
         <Input
           label="Nickname"
-          value={form.name}
-          set={(name) => (form.name = name)}
-          with={{ required: true, maxlength: 16, autofocus: true }}
+          value={name}
+          set={setName}
+          with={{ required: true, autofocus: true }}
         />
         <p class="error" role="alert">
-          {form.error}
+          {error}
         </p>
         <button class="button primary">Continue</button>
-        <Button onclick={() => logIn(byWallet)}>Sign in with Ethereum</Button>
+        {wallets().map(({ info, provider }) => (
+          <Button key={info.uuid} onClick={() => logIn(() => byWallet(provider, name))}>
+            Sign in with {info.name}
+          </Button>
+        ))}
+        <p class="note">
+          This browser remembers you.{" "}
+          {!wallets().length && "With an Ethereum wallet in it, you could sign in with that."}
+        </p>
       </Form>
       <details>
         <summary>I have a key from another device</summary>
-        <Form class="row end" onsubmit={() => logIn(byKey)}>
-          <Input label="Login key" value={form.key} set={(key) => (form.key = key)} />
+        <Form class="row end" onSubmit={() => logIn(() => byKey(key.trim()))}>
+          <Input label="Login key" value={key} set={setKey} />
           <button class="button">Use key</button>
         </Form>
       </details>
@@ -104,25 +86,42 @@ function Ways() {
   );
 }
 
-function Account({ login }: { login: Login }) {
-  const canReturn = login.address !== null;
+function Account({ me }: { me: Login }) {
+  const [warning, setWarning] = useState("");
+  const [news, setNews] = useState("");
+  const [, once] = useBusy();
+  const replaceKey = async () => {
+    save({ login: await post<Login>("/me/key") });
+    setNews("This is your new key. Every other device is logged out.");
+  };
+  const logOut = () => {
+    // A wallet can always sign in again.
+    if (!me.address && !warning) {
+      return setWarning("Without the key you cannot get this name back. Keep a copy first.");
+    }
+    close();
+    save({ login: null });
+  };
   return (
-    <Dialog title={login.name} onclose={close}>
-      {login.address && <code>{login.address}</code>}
-      <p>
-        To play as {login.name} on another device, give this key when you log in there. Anyone who
-        has it can play as you.
+    <Dialog title={me.name} onClose={close}>
+      {me.address && <code>{me.address}</code>}
+      <a class="button primary" href="/player" onClick={close}>
+        Your profile
+      </a>
+      <p class="note">
+        To play on another device, give this key when you log in there. Anyone who has it can play
+        as you.
       </p>
-      <Copyable label="Login key" text={login.key} />
-      <p class="error" role="alert">
-        {form.isLeaving && "Without the key you cannot get this name back. Keep a copy first."}
+      <Copyable label="Login key" text={me.key} />
+      <p class={warning ? "error" : "note"} role="alert">
+        {warning || news}
       </p>
-      <Button
-        look="danger"
-        onclick={() => (canReturn || form.isLeaving ? logOut() : (form.isLeaving = true))}
-      >
-        {form.isLeaving ? "Log out anyway" : "Log out"}
-      </Button>
+      <div class="row wrap">
+        <Button onClick={() => attempt(() => once(replaceKey))}>Replace the key</Button>
+        <Button look="danger" onClick={logOut}>
+          {warning ? "Log out anyway" : "Log out"}
+        </Button>
+      </div>
     </Dialog>
   );
 }

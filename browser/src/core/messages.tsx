@@ -1,20 +1,21 @@
-// Telling the visitor things: errors, spoken lines with their captions, and screen-reader news.
-import { h, redraw } from "./dom";
+// Telling the visitor things: errors, sounds, spoken lines and screen-reader news.
+import { signal } from "@preact/signals";
 import { save, saved } from "./saved";
 
 const SHOWN_MS = 6000;
-const shown = { toast: "", caption: "" };
-const timers = { toast: 0, caption: 0 };
-
-function show(where: keyof typeof shown, text: string): void {
-  shown[where] = text;
-  clearTimeout(timers[where]);
-  if (text) timers[where] = window.setTimeout(() => show(where, ""), SHOWN_MS);
-  redraw();
-}
+const CHIME_HERTZ = [660, 880];
+const shown = signal("");
+let timer: ReturnType<typeof setTimeout> | undefined;
+let speaker: AudioContext | undefined;
 
 export function toast(text: string): void {
-  show("toast", text);
+  shown.value = text;
+  clearTimeout(timer);
+  if (text) timer = setTimeout(clearMessages, SHOWN_MS);
+}
+
+export function clearMessages(): void {
+  toast("");
 }
 
 export function sentenceOf(error: unknown): string {
@@ -23,9 +24,7 @@ export function sentenceOf(error: unknown): string {
 
 /** Starts something that may be refused, and shows the refusal. */
 export function attempt(work: () => Promise<unknown>): void {
-  void work()
-    .catch((error: unknown) => toast(sentenceOf(error)))
-    .finally(redraw);
+  void work().catch((error: unknown) => toast(sentenceOf(error)));
 }
 
 export function announce(text: string): void {
@@ -34,34 +33,38 @@ export function announce(text: string): void {
   if (announcer && announcer.childElementCount > 20) announcer.firstElementChild?.remove();
 }
 
+/** For words that are on the screen as well. */
 export function speak(text: string): void {
-  show("caption", text);
-  if (!saved.isMuted && "speechSynthesis" in window) {
+  announce(text);
+  if (!saved.peek().isMuted && "speechSynthesis" in window) {
     speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(text), { lang: "en" }));
   }
 }
 
-export function toggleMute(): void {
-  save({ isMuted: !saved.isMuted });
-  if (saved.isMuted && "speechSynthesis" in window) speechSynthesis.cancel();
+export function chime(): void {
+  // Before the first click a browser would hold the notes back, and play them at the wrong time.
+  if (saved.peek().isMuted || navigator.userActivation?.hasBeenActive === false) return;
+  const context = (speaker ??= new AudioContext());
+  void context.resume();
+  CHIME_HERTZ.forEach((frequency, index) => {
+    const [note, volume] = [new OscillatorNode(context, { frequency }), context.createGain()];
+    const start = context.currentTime + 0.11 * index;
+    volume.gain.setValueAtTime(0.15, start).exponentialRampToValueAtTime(0.001, start + 0.3);
+    note.connect(volume).connect(context.destination);
+    note.start(start);
+    note.stop(start + 0.3);
+  });
 }
 
-export function clearMessages(): void {
-  show("toast", "");
-  show("caption", "");
+export function toggleMute(): void {
+  save({ isMuted: !saved.peek().isMuted });
+  if (saved.peek().isMuted && "speechSynthesis" in window) speechSynthesis.cancel();
 }
 
 export function Messages() {
   return (
-    <div class="messages">
-      <div role="alert">{shown.toast && <p class="toast">{shown.toast}</p>}</div>
-      <div role="status">
-        {shown.caption && (
-          <p class="caption" key={shown.caption}>
-            {shown.caption}
-          </p>
-        )}
-      </div>
+    <div class="messages" role="alert">
+      {shown.value && <p class="toast">{shown.value}</p>}
     </div>
   );
 }

@@ -1,49 +1,35 @@
-import { type Child, redraw } from "./dom";
-import { clearMessages, sentenceOf } from "./messages";
+import { batch, signal } from "@preact/signals";
+import { useEffect } from "preact/hooks";
+import { clearMessages } from "./messages";
 
-export interface Page {
-  title: string;
-  view(): Child;
-  leave?(): void;
-}
+/** Counts the pages visited, so that following a link to the same page draws it afresh. */
+export const visits = signal(0);
+/** Why this page cannot be shown. */
+export const failure = signal("");
 
-/** Takes the parts of the path that follow the page's name. */
-export type Route = (...parts: string[]) => Page | Promise<Page>;
-
-export const router = { page: null as Page | null, visits: 0 };
-let routes = new Map<string, Route>();
-let failed: (sentence: string) => Page;
-let latest = 0;
-
-export function startRouting(all: Record<string, Route>, onFailure: typeof failed): void {
-  routes = new Map(Object.entries(all));
-  failed = onFailure;
-  addEventListener("popstate", () => void reload());
+export function startRouting(): void {
+  addEventListener("popstate", arrive);
   addEventListener("click", followLink);
-  void reload();
 }
 
 export function go(path: string, { replace = false } = {}): void {
   history[replace ? "replaceState" : "pushState"](null, "", path);
-  void reload();
+  arrive();
 }
 
-export async function reload(): Promise<void> {
-  const asked = ++latest;
-  const [name = "", ...parts] = location.pathname.split("/").slice(1);
-  let page: Page;
-  try {
-    page = await (routes.get(name)?.(...parts) ?? failed("There is no such page."));
-  } catch (error) {
-    page = failed(sentenceOf(error));
-  }
-  if (asked !== latest) return page.leave?.();
-  router.page?.leave?.();
-  router.page = page;
-  router.visits += 1;
-  clearMessages();
+export function useTitle(title: string): void {
+  useEffect(() => {
+    document.title = title ? `${title} · Parlour` : "Parlour";
+  }, [title]);
+}
+
+function arrive(): void {
+  batch(() => {
+    visits.value += 1;
+    failure.value = "";
+    clearMessages();
+  });
   scrollTo(0, 0);
-  redraw();
 }
 
 function followLink(event: MouseEvent): void {

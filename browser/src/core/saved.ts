@@ -1,4 +1,5 @@
-// What this browser remembers. Without storage, as in some private windows, it lasts one visit.
+// What this browser remembers, in all its tabs. Without storage it lasts one visit.
+import { computed, signal } from "@preact/signals";
 import type { Login } from "./types";
 
 export const PACES = { normal: 1, quick: 0.4, instant: 0 };
@@ -9,21 +10,43 @@ interface Saved {
   pace: keyof typeof PACES;
 }
 
-export const saved: Saved = { login: null, isMuted: false, pace: "normal", ...read() };
+const FRESH: Saved = { login: null, isMuted: false, pace: "normal" };
+const read = (): Saved => ({ ...FRESH, ...recall<Saved>("localStorage", "parlour") });
 
-function read(): Partial<Saved> {
-  try {
-    return JSON.parse(localStorage.getItem("parlour") ?? "{}") as Partial<Saved>;
-  } catch {
-    return {};
-  }
+export const saved = signal(read());
+export const login = computed(() => saved.value.login);
+
+export function followOtherTabs(): void {
+  addEventListener("storage", () => (saved.value = read()));
 }
 
 export function save(changes: Partial<Saved>): void {
-  // Another tab may have logged in since this one last read.
-  Object.assign(saved, read(), changes);
+  saved.value = { ...saved.peek(), ...changes };
+  keep("localStorage", "parlour", saved.peek());
+}
+
+/** The site no longer knows this key: it was replaced, or the site's data was wiped. */
+export function forgetKey(key: string | null | undefined): void {
+  // Another tab may have just stored its replacement.
+  const stored = read().login;
+  if (key && key === login.peek()?.key) save({ login: stored?.key === key ? null : stored });
+}
+
+type Place = "localStorage" | "sessionStorage";
+
+export function recall<T>(place: Place, name: string): T | null {
   try {
-    localStorage.setItem("parlour", JSON.stringify(saved));
+    return JSON.parse(window[place].getItem(name) ?? "null") as T | null;
+  } catch {
+    return null;
+  }
+}
+
+/** Null removes it. */
+export function keep(place: Place, name: string, value: unknown): void {
+  try {
+    if (value === null) window[place].removeItem(name);
+    else window[place].setItem(name, JSON.stringify(value));
   } catch {
     return;
   }

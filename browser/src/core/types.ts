@@ -1,137 +1,31 @@
-// The shapes in /openapi.json that the page uses.
+// Short names for the shapes in /openapi.json. `npm run types` writes schema.ts from it.
+import type { components } from "./schema";
 
-export type Options = Record<string, number | boolean | number[]>;
+/** The schema calls a field with a default optional, but an answer always has it. */
+type Whole<T> = T extends object ? { [K in keyof T]-?: Whole<Exclude<T[K], undefined>> } : T;
+export type Shape<Name extends keyof components["schemas"]> = Whole<components["schemas"][Name]>;
+export type Body<Name extends keyof components["schemas"]> = Partial<components["schemas"][Name]>;
 
-export interface Game {
-  name: string;
-  title: string;
-  summary: string;
-  help: string;
-  min_players: number;
-  max_players: number;
-  options: { name: string; default: number | boolean; low: number; high: number }[];
-  levels: string[];
-  has_secrets: boolean;
-}
+export type View = Shape<"View">;
+/** Which game's view a message holds depends on its table. */
+type Viewing<T, V> = Omit<T, "view"> & { view: V };
+export type Played<V = View> = Viewing<Shape<"Played">, V>;
+export type Hand<V = View> = Viewing<Shape<"Hand">, V>;
 
-export interface Ship {
-  name: string;
-  length: number;
-}
-
-export interface About {
-  games: Game[];
-  ships: Ship[];
-  chain_id: number;
-  is_embedded: boolean;
-  can_join: boolean;
-  budget: number | null;
-}
-
-export interface Login {
-  name: string;
-  address: string | null;
-  key: string;
-}
-
-export interface View {
-  seat: number | null;
-  to_move: number | null;
-  over: boolean;
-  winners: number[];
-  scores: number[];
-  legal: string[];
-  moves: string[];
-}
-
-export interface Played<V = View> {
-  type: "played";
-  step: number;
-  seat: number | null;
-  words: string;
-  view: V;
-}
-
-export type TableEvent =
-  | Played
-  | { type: "posted"; function: string; transaction: string; gas: number }
-  | { type: "notice"; text: string }
-  | { type: "said"; name: string; text: string };
-
-export interface Hand<V = View> {
-  seat: number;
-  view: V;
-  can_move: boolean;
-  refusals: Record<string, string>;
-}
-
-export interface Ending {
-  how: string;
-  by: number | null;
-  winners: number[];
-  transaction: string | null;
-  record: string;
-  revealed: View[];
-}
-
-export interface Seat {
-  name: string | null;
-  kind: "guest" | "bot" | "node" | "empty";
-  is_yours: boolean;
-}
-
-export interface Summary {
-  id: string;
-  game: string | null;
-  status: "waiting" | "playing" | "recording" | "finished" | "closed";
-  seats: Seat[];
-}
-
-export interface Snapshot extends Summary {
-  type: "table";
-  options: Options;
-  mode: string;
-  hints: boolean;
-  is_joined: boolean;
-  can_close: boolean;
-  carries_chips: boolean;
-  invite: string | null;
-  step: number;
-  view: View | null;
-  hands: Hand[];
-  clock: { seat: number; elapsed: number; left: number | null } | null;
-  ending: Ending | null;
-  next: string | null;
-  why_closed: string | null;
-}
-
-export interface Problem {
-  code: string;
-  message: string;
-}
+export type Game = Shape<"Game">;
+export type Login = Shape<"NewLogin">;
+export type Seat = Shape<"Seat">;
+export type Summary = Shape<"Summary">;
+export type Snapshot = Shape<"Snapshot">;
+export type Ending = Shape<"Ending">;
+export type Hint = Shape<"Hint">;
+export type Review = Shape<"Review">;
+export type Problem = Shape<"Problem">;
+export type TableEvent = Shape<"Events">["events"][number];
 
 export type SocketMessage =
   | TableEvent
   | Snapshot
   | { type: "recalled"; events: TableEvent[] }
+  | { type: "pong" }
   | ({ type: "refused" } & Problem);
-
-export interface Hint {
-  move: string;
-  why: string;
-  values: Record<string, number>;
-  heat: number[];
-}
-
-export interface Replay {
-  game: string;
-  names: string[];
-  opening: View;
-  events: Played[];
-  ending: Ending | null;
-}
-
-export interface Review {
-  mistakes: { seat: number; sentence: string }[];
-  chances: number[][];
-}

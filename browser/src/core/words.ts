@@ -1,5 +1,3 @@
-import type { Ending } from "./types";
-
 export function listed(words: string[]): string {
   return new Intl.ListFormat("en-GB").format(words);
 }
@@ -31,13 +29,24 @@ export function shortHash(hash: string): string {
   return `${hash.slice(0, 10)}…${hash.slice(-6)}`;
 }
 
-export function verdict(ending: Pick<Ending, "how" | "by" | "winners">, names: string[]): string {
-  if (ending.how === "void") return "The table never got under way.";
-  const winners = ending.winners.map((seat) => names[seat] ?? "");
-  const won = winners.length
-    ? `${listed(winners)} ${winners.length > 1 ? "win" : "wins"}!`
-    : "Nobody wins.";
-  if (ending.by === null) return won;
-  const how = ending.how === "accused" ? "was caught cheating" : ending.how;
-  return `${names[ending.by] ?? "The dealer"} ${how}. ${won}`;
+/** `30 seconds`, `5 minutes`, `1 hour`. */
+export function duration(seconds: number): string {
+  const [size, unit] =
+    seconds % 60 ? [1, "second"] : seconds % 3600 ? [60, "minute"] : [3600, "hour"];
+  return counted(seconds / size, unit);
+}
+
+export function counted(count: number, one: string, many = `${one}s`): string {
+  return `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
+}
+
+/** A name's first character as a reader sees it, which may be many code points. */
+export function initial(name: string): string {
+  const [first] = new Intl.Segmenter().segment(name);
+  return first?.segment.toUpperCase() ?? "?";
+}
+
+/** Keeps a right-to-left name from pulling the words and figures around it along. */
+export function isolated(name: string): string {
+  return /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/.test(name) ? `\u2068${name}\u2069` : name;
 }

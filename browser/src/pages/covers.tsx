@@ -1,12 +1,13 @@
 // Each game's picture, made from its own pieces.
-import { type Child, h } from "../core/dom";
+import type { ComponentChildren } from "preact";
 import { Hull } from "../screens/battleship/art";
 import { Card, Stack } from "../screens/blackjack/pieces";
 import { Dartboard } from "../screens/darts/board";
+import { Fingers } from "../screens/morra";
 
 const die = (face: number) => <img src={`/static/die-${face}.svg`} alt="" />;
 
-const COVERS = new Map<string, () => Child>([
+const COVERS = new Map<string, () => ComponentChildren>([
   ["pig", () => [die(5), die(1)]],
   [
     "darts",
@@ -14,6 +15,7 @@ const COVERS = new Map<string, () => Child>([
   ],
   ["battleship", () => [1, 2, 4].map((ship) => <Hull ship={ship} />)],
   ["blackjack", () => [<Card card="AS" />, <Card card="KH" />, <Stack amount={180} />]],
+  ["morra", () => [<Fingers count={1} />, <Fingers count={2} />]],
   ["even-or-odd", () => [0, 1, 2].map((number) => <span class="token">{number}</span>)],
 ]);
 

@@ -1,39 +1,63 @@
+import { useRef, useState } from "preact/hooks";
 import { post } from "../core/api";
-import { Button, Facts } from "../core/controls";
-import { classes, Fragment, h } from "../core/dom";
+import { Button, classes, Facts, useBusy } from "../core/controls";
 import { withLogin } from "../core/login";
-import type { Page } from "../core/router";
+import { useTitle } from "../core/router";
+import type { Shape } from "../core/types";
 import { capitalised } from "../core/words";
 import { Cover } from "./covers";
 
-interface Round {
-  winner: string;
-  choice: string;
-  player_played: number;
-  cpu_played: number;
-  text: string;
-  contract: string;
-  transaction: string;
-  block: number;
-  gas: number;
-}
+type Round = Shape<"Round">;
 
-export function evenOrOddPage(): Page {
-  const newKey = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
-  // The key changes only after an answer, so pressing Play again after a failure plays once.
-  const call = { choice: "EVEN", number: 1, key: newKey() };
-  let round: Round | null = null;
-  let isMining = false;
+const newKey = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
+
+export function EvenOrOddPage() {
+  useTitle("Even or Odd");
+  const [choice, setChoice] = useState("EVEN");
+  const [number, setNumber] = useState(1);
+  const [round, setRound] = useState<Round | null>(null);
+  const [isMining, once] = useBusy();
+  // The key changes only after an answer, so sending one bet again after a failure plays it once.
+  const key = useRef(newKey());
   const play = async () => {
-    isMining = true;
-    round = await post<Round>("/even-or-odd", call).finally(() => (isMining = false));
-    call.key = newKey();
+    setRound(null);
+    setRound(await post<Round>("/even-or-odd", { choice, number, key: key.current }));
+    key.current = newKey();
   };
-  const view = () => (
+  return (
     <div class="setup">
+      <section class="panel stack even-or-odd">
+        <h1>Even or Odd</h1>
+        <div class="calls">
+          <div class="segments large" role="group" aria-label="Your call">
+            {["EVEN", "ODD"].map((each) => (
+              <Button pressed={choice === each} off={isMining} onClick={() => setChoice(each)}>
+                {capitalised(each.toLowerCase())}
+              </Button>
+            ))}
+          </div>
+          <div class="segments large" role="group" aria-label="Your number">
+            {[0, 1, 2].map((each) => (
+              <Button pressed={number === each} off={isMining} onClick={() => setNumber(each)}>
+                {each}
+              </Button>
+            ))}
+          </div>
+          <Button look="primary large" off={isMining} onClick={() => withLogin(() => once(play))}>
+            {isMining ? "Playing…" : "Play"}
+          </Button>
+        </div>
+        <div role="status" class="stack">
+          {round ? (
+            <Result round={round} />
+          ) : (
+            <p class="note">Call even or odd, and pick your number.</p>
+          )}
+        </div>
+      </section>
       <section class="panel about">
         <Cover game="even-or-odd" />
-        <h1>Even or Odd</h1>
+        <h2>How to play</h2>
         <p>
           Call it, then play 0, 1 or 2. The contract plays too, and you win if the sum is as you
           called.
@@ -43,33 +67,8 @@ export function evenOrOddPage(): Page {
           anyone who knows that time can predict it.
         </p>
       </section>
-      <section class="panel stack">
-        <h2 id="call">Your call</h2>
-        <div class="segments large" role="group" aria-labelledby="call">
-          {["EVEN", "ODD"].map((choice) => (
-            <Button pressed={call.choice === choice} onclick={() => (call.choice = choice)}>
-              {capitalised(choice.toLowerCase())}
-            </Button>
-          ))}
-        </div>
-        <h2 id="number">Your number</h2>
-        <div class="segments large" role="group" aria-labelledby="number">
-          {[0, 1, 2].map((number) => (
-            <Button pressed={call.number === number} onclick={() => (call.number = number)}>
-              {number}
-            </Button>
-          ))}
-        </div>
-        <Button look="primary" off={isMining} onclick={() => withLogin(play)}>
-          {isMining ? "Waiting for the chain…" : "Play"}
-        </Button>
-        <div role="status" class="stack">
-          {round && <Result round={round} />}
-        </div>
-      </section>
     </div>
   );
-  return { title: "Even or Odd", view };
 }
 
 function Result({ round }: { round: Round }) {

@@ -1,35 +1,39 @@
 // Where an invite link leads.
-import { get, post, titleOf } from "../core/api";
+import { titleOf } from "../core/about";
+import { useAnswer } from "../core/api";
 import { Button } from "../core/controls";
-import { h } from "../core/dom";
-import { withLogin } from "../core/login";
-import { go, type Page } from "../core/router";
+import { go, useTitle } from "../core/router";
 import type { Snapshot } from "../core/types";
-import { OwnNode, Seats, termsOf } from "../table/waiting";
+import { termsOf } from "../table/terms";
+import { OwnNode, Seats, takeSeat } from "../table/waiting";
 import { Cover } from "./covers";
 
-export async function invitePage(...parts: string[]): Promise<Page> {
-  const code = parts[2] ?? "";
-  if (!/^[0-9a-f]{32}$/.test(code)) throw new Error("That invite link is incomplete.");
-  const table = await get<Snapshot>(`/invites/${code}`);
-  const enter = () => go(`/table/${table.id}`, { replace: true });
-  const sit = () => post(`/invites/${code}/seat`).then(enter);
+const REFRESH_MS = 4000;
+
+export function InvitePage({ id }: { id: string }) {
+  useTitle("Invite");
+  const table = useAnswer<Snapshot>(`/invites/${id || "-"}`, REFRESH_MS);
+  if (!table) return null;
   const isSeated = table.seats.some((seat) => seat.is_yours && seat.kind === "guest");
   const isOpen = table.status === "waiting";
-  const view = () => (
+  return (
     <section class="panel narrow about">
       <Cover game={table.game ?? ""} />
       <h1>You are invited to {titleOf(table.game)}</h1>
       <p class="note">{termsOf(table)}</p>
       <Seats table={table} />
-      {!isOpen && !isSeated && <p>Every seat is taken, but you can watch.</p>}
+      {!isOpen && !isSeated && (
+        <p>{table.why_closed ?? "Every seat is taken, but you can watch."}</p>
+      )}
       <div class="actions">
         {isOpen && !isSeated && (
-          <Button look="primary" onclick={() => withLogin(sit)}>
+          <Button look="primary" onClick={() => takeSeat(id, { replace: true })}>
             Take a seat
           </Button>
         )}
-        <Button onclick={enter}>{isSeated ? "Return to your seat" : "Watch"}</Button>
+        <Button onClick={() => go(`/table/${table.id}`, { replace: true })}>
+          {isSeated ? "Return to your seat" : "Watch"}
+        </Button>
       </div>
       <p class="note">
         As a guest you trust this host with your moves and secrets.{" "}
@@ -38,5 +42,4 @@ export async function invitePage(...parts: string[]): Promise<Page> {
       {isOpen && <OwnNode invite={location.href} />}
     </section>
   );
-  return { title: "Invite", view };
 }

@@ -1,15 +1,18 @@
 // Who sits where, and on what terms.
-import { findGame, post } from "../core/api";
-import { Avatar, Button, Form, Input, Select, Tick } from "../core/controls";
-import { h } from "../core/dom";
+import { useState } from "preact/hooks";
+import { findGame } from "../core/about";
+import { post } from "../core/api";
+import { Avatar, Button, Form, Input, Select, Tick, useBusy } from "../core/controls";
 import { withLogin } from "../core/login";
-import { go, type Page } from "../core/router";
-import { saved } from "../core/saved";
-import type { Game, Snapshot } from "../core/types";
-import { capitalised, label } from "../core/words";
+import { go, useTitle } from "../core/router";
+import { login } from "../core/saved";
+import type { Body, Game, Shape, Snapshot } from "../core/types";
+import { capitalised, duration } from "../core/words";
+import { optionLabel } from "../table/terms";
 import { Cover } from "./covers";
+import { FailurePage } from "./failure";
 
-type Kind = "here" | "bot" | "open";
+type Kind = Shape<"NewSeat">["kind"];
 
 interface NewSeat {
   kind: Kind;
@@ -17,204 +20,223 @@ interface NewSeat {
   level: string;
 }
 
-const WAYS: [Kind, string, string][] = [
-  ["bot", "Against bots", "Bot"],
-  ["here", "At one screen", "Here"],
-  ["open", "Invite friends", "By invite"],
+const WAYS: [kind: Kind, forAll: string, forOne: string][] = [
+  ["open", "Invite friends", "A friend, by link"],
+  ["here", "At one screen", "At this screen"],
+  ["bot", "Against bots", "A bot"],
 ];
-const CLOCKS: [string, string][] = [
-  ["30", "30 seconds"],
-  ["60", "1 minute"],
-  ["300", "5 minutes"],
-  ["3600", "1 hour"],
-];
+const CLOCKS = [30, 60, 300, 3600];
 const MODES: [string, string][] = [
-  ["signed", "The result"],
-  ["chain", "Every move"],
+  ["signed", "Only who won (quick)"],
+  ["chain", "Every move (slower)"],
 ];
+const USUAL_TERMS = { mode: "signed", clock: 300, hints: false, is_listed: false };
 
-export function newTablePage(name = ""): Page {
-  const game = findGame(name);
-  if (!game) throw new Error("There is no such game.");
-  return new NewTablePage(game);
+export function usualLevel({ levels }: Game): string {
+  return levels.includes("casual") ? "casual" : (levels[0] ?? "");
 }
 
-class NewTablePage implements Page {
-  readonly title: string;
-  private way: Kind = "bot";
-  private readonly seats: NewSeat[];
-  private readonly options = new Map<string, string | boolean>();
-  private readonly terms = { mode: "signed", clock: "300", hints: false };
-  private isOpening = false;
-
-  constructor(private readonly game: Game) {
-    this.title = game.title;
-    const count = Math.min(Math.max(2, game.min_players), game.max_players);
-    this.seats = Array.from({ length: count }, (_, seat) => this.newSeat(seat ? "bot" : "here"));
-    for (const { name, default: usual } of game.options) {
-      this.options.set(name, typeof usual === "boolean" ? usual : String(usual));
-    }
-  }
-
-  view() {
-    const { game, seats } = this;
-    return (
-      <div class="setup">
-        <section class="panel about">
-          <Cover game={game.name} />
-          <h1>{game.title}</h1>
-          <p>{game.summary}.</p>
-          {game.help.split("\n").map((paragraph) => (
-            <p class="note">{paragraph}</p>
-          ))}
-          {game.name === "darts" && (
-            <a class="button" href="/darts">
-              Watch a simulated game
-            </a>
-          )}
-        </section>
-        <Form class="panel stack" onsubmit={() => withLogin(() => this.open())}>
-          <h2>Who is playing?</h2>
-          <div class="segments" role="group" aria-label="Opponents">
-            {WAYS.map(([kind, text]) => (
-              <Button pressed={this.way === kind} onclick={() => this.choose(kind)}>
-                {text}
-              </Button>
-            ))}
-          </div>
-          {seats.map((seat, index) => this.seat(seat, index))}
-          {seats.length < game.max_players && (
-            <Button look="quiet" onclick={() => seats.push(this.newSeat(this.way))}>
-              + Add a player
-            </Button>
-          )}
-          <h2>Table</h2>
-          {this.settings()}
-          <button class="button primary large" aria-disabled={this.isOpening}>
-            {seats.some(({ kind }) => kind === "open") ? "Get an invite link" : "Start the game"}
-          </button>
-        </Form>
-      </div>
-    );
-  }
-
-  private seat(seat: NewSeat, index: number) {
-    const player = `Player ${index + 1}`;
-    const usualName = this.usualName(index);
-    return (
-      <div class="new-seat" key={index}>
-        <Avatar name={String(index + 1)} seat={index} />
-        <Select
-          bare
-          label={player}
-          value={seat.kind}
-          choices={WAYS.map(([kind, , text]) => [kind, text])}
-          set={(kind) => (seat.kind = kind as Kind)}
-        />
-        {seat.kind === "here" && (
-          <Input
-            bare
-            label={`${player}’s name`}
-            value={seat.name}
-            set={(name) => (seat.name = name)}
-            with={{ maxlength: 16, placeholder: usualName ?? saved.login?.name ?? "You" }}
-          />
+export function NewTablePage({ id }: { id: string }) {
+  const game = findGame(id);
+  useTitle(game?.title ?? "");
+  if (!game) return <FailurePage sentence="There is no such game." />;
+  return (
+    <div class="setup">
+      <SetUp game={game} />
+      <section class="panel about">
+        <Cover game={game.name} />
+        <h2>How to play</h2>
+        {game.help.split("\n").map((paragraph) => (
+          <p class="note">{paragraph}</p>
+        ))}
+        {game.name === "darts" && (
+          <a class="button" href="/darts">
+            Watch a simulated game
+          </a>
         )}
-        {seat.kind === "bot" && (
-          <Select
-            bare
-            label={`${player}’s level`}
-            value={seat.level}
-            choices={this.game.levels.map((level) => [level, capitalised(level)])}
-            set={(level) => (seat.level = level)}
-          />
-        )}
-        {seat.kind === "open" && <span class="note">Whoever has the link</span>}
-        {this.seats.length > this.game.min_players && (
-          <Button
-            look="quiet"
-            label={`Remove ${player}`}
-            onclick={() => this.seats.splice(index, 1)}
-          >
-            ×
-          </Button>
-        )}
-      </div>
-    );
-  }
+      </section>
+    </div>
+  );
+}
 
-  private settings() {
-    const { options, terms } = this;
-    const people = this.seats.filter(({ kind }) => kind !== "bot");
-    return (
-      <div class="settings">
-        {this.game.options.map(({ name, low, high }) => {
-          const value = options.get(name) ?? "";
-          const set = (chosen: string | boolean) => options.set(name, chosen);
-          return typeof value === "boolean" ? (
-            <Tick label={label(name)} checked={value} set={set} />
-          ) : (
-            <Input
-              label={label(name)}
-              value={value}
-              set={set}
-              with={{ type: "number", min: low, max: high, required: true }}
-            />
-          );
-        })}
-        <Select
-          label="On the chain"
-          value={terms.mode}
-          choices={MODES}
-          set={(mode) => (terms.mode = mode)}
-        />
-        {people.some(({ kind }) => kind === "open") && (
-          <Select
-            label="Time for a move"
-            value={terms.clock}
-            choices={CLOCKS}
-            set={(clock) => (terms.clock = clock)}
-          />
-        )}
-        {people.length > 1 && (
-          <Tick label="Allow hints" checked={terms.hints} set={(hints) => (terms.hints = hints)} />
-        )}
-      </div>
-    );
-  }
+function SetUp({ game }: { game: Game }) {
+  const newSeat = (kind: Kind): NewSeat => ({ kind, name: "", level: usualLevel(game) });
+  const count = Math.min(Math.max(2, game.min_players), game.max_players);
+  const [way, setWay] = useState<Kind>("open");
+  const [seats, setSeats] = useState(
+    Array.from({ length: count }, (_, index) => newSeat(index ? way : "here")),
+  );
+  const [options, setOptions] = useState<Record<string, string | boolean>>({});
+  const [terms, setTerms] = useState({ ...USUAL_TERMS, own_chips: game.has_chips });
+  const [isOpening, once] = useBusy();
+  const amend = (changes: Partial<typeof terms>) => setTerms({ ...terms, ...changes });
+  const own = seats.findIndex(({ kind }) => kind === "here");
+  const isInviting = seats.some(({ kind }) => kind === "open");
 
-  /** Null for the first person at this screen, who plays under the login's name. */
-  private usualName(index: number): string | null {
-    return index === this.seats.findIndex(({ kind }) => kind === "here")
-      ? null
-      : `Player ${index + 1}`;
-  }
-
-  private newSeat(kind: Kind): NewSeat {
-    return { kind, name: "", level: this.game.levels[0] ?? "" };
-  }
-
-  private choose(way: Kind): void {
-    this.way = way;
-    this.seats.forEach((seat, index) => (seat.kind = index ? way : "here"));
-  }
-
-  private async open(): Promise<void> {
-    if (this.isOpening) return;
-    this.isOpening = true;
-    const options = [...this.options].map(
+  const choose = (kind: Kind) => {
+    setWay(kind);
+    setSeats(seats.map((seat, index) => ({ ...seat, kind: index ? kind : "here" })));
+  };
+  const open = async () => {
+    const chosen = Object.entries(terms.own_chips ? {} : options).map(
       ([name, value]) => [name, typeof value === "boolean" ? value : Number(value)] as const,
     );
-    const table = await post<Snapshot>("/tables", {
-      ...this.terms,
-      game: this.game.name,
-      clock: Number(this.terms.clock),
-      options: Object.fromEntries(options),
-      seats: this.seats.map((seat, index) => ({
+    const table: Body<"NewTable"> = {
+      ...terms,
+      mode: terms.mode as Shape<"NewTable">["mode"],
+      is_listed: isInviting && terms.is_listed,
+      game: game.name,
+      options: Object.fromEntries(chosen),
+      seats: seats.map((seat, index) => ({
         ...seat,
-        name: seat.name.trim() || this.usualName(index),
+        name: index === own ? null : seat.name.trim() || `Player ${index + 1}`,
       })),
-    }).finally(() => (this.isOpening = false));
-    go(`/table/${table.id}`);
-  }
+    };
+    go(`/table/${(await post<Snapshot>("/tables", table)).id}`);
+  };
+
+  return (
+    <Form class="panel stack" onSubmit={() => withLogin(() => once(open))}>
+      <h1>{game.title}</h1>
+      <div class="segments" role="group" aria-label="Who is playing?">
+        {WAYS.map(([kind, text]) => (
+          <Button pressed={way === kind} onClick={() => choose(kind)}>
+            {text}
+          </Button>
+        ))}
+      </div>
+      {seats.map((seat, index) => (
+        <SeatRow
+          key={index}
+          {...{ game, seat, index }}
+          isOwn={index === own}
+          set={(changes) => setSeats(seats.with(index, { ...seat, ...changes }))}
+          remove={seats.length > game.min_players && (() => setSeats(seats.toSpliced(index, 1)))}
+        />
+      ))}
+      {game.max_players > game.min_players && (
+        <div data-repeats>
+          {/* It stays when the table is full, or one press too many would land on another button. */}
+          <Button
+            look="quiet"
+            off={seats.length === game.max_players}
+            why={seats.length === game.max_players ? "The table is full." : undefined}
+            onClick={() => setSeats([...seats, newSeat(way)])}
+          >
+            + Add a player
+          </Button>
+        </div>
+      )}
+      <div class="settings">
+        {isInviting && (
+          <Select
+            label="Time for each move"
+            value={String(terms.clock)}
+            choices={CLOCKS.map((seconds) => [String(seconds), duration(seconds)])}
+            set={(clock) => amend({ clock: Number(clock) })}
+          />
+        )}
+        <Select
+          label="What is written to Ethereum"
+          value={terms.mode}
+          choices={MODES}
+          set={(mode) => amend({ mode })}
+        />
+        {game.has_chips && (
+          <Tick
+            label="Play for our own chips, by the house rules"
+            checked={terms.own_chips}
+            set={(own_chips) => amend({ own_chips })}
+          />
+        )}
+        {game.has_chips && !terms.own_chips && (
+          <p class="note">A practice table: its chips are made up, and nobody keeps them.</p>
+        )}
+        {!terms.own_chips &&
+          game.options.map((option) => (
+            <OptionField
+              key={option.name}
+              option={option}
+              value={options[option.name] ?? option.default}
+              set={(value) => setOptions({ ...options, [option.name]: value })}
+            />
+          ))}
+        {isInviting && (
+          <Tick
+            label="List the table, so that anyone can join"
+            checked={terms.is_listed}
+            set={(is_listed) => amend({ is_listed })}
+          />
+        )}
+        {seats.filter(({ kind }) => kind !== "bot").length > 1 && game.levels.length > 1 && (
+          <Tick label="Allow hints" checked={terms.hints} set={(hints) => amend({ hints })} />
+        )}
+      </div>
+      <button class="button primary large" aria-disabled={isOpening}>
+        {isInviting ? "Open the table" : "Start the game"}
+      </button>
+    </Form>
+  );
+}
+
+interface SeatProps {
+  game: Game;
+  seat: NewSeat;
+  index: number;
+  /** The first seat at this screen is the login's, whose name is known. */
+  isOwn: boolean;
+  set: (changes: Partial<NewSeat>) => void;
+  remove: (() => void) | false;
+}
+
+function SeatRow({ game, seat, index, isOwn, set, remove }: SeatProps) {
+  const player = `Player ${index + 1}`;
+  const me = login.value ? `Me (${login.value.name})` : "Me";
+  return (
+    <div class="new-seat">
+      <Avatar name={String(index + 1)} seat={index} />
+      <Select
+        bare
+        label={player}
+        value={seat.kind}
+        choices={WAYS.map(([kind, , text]) => [kind, isOwn && kind === "here" ? me : text])}
+        set={(kind) => set({ kind: kind as Kind })}
+      />
+      {seat.kind === "here" && !isOwn ? (
+        <Input
+          bare
+          label={`${player}’s name`}
+          value={seat.name}
+          set={(name) => set({ name })}
+          with={{ placeholder: player }}
+        />
+      ) : seat.kind === "bot" && game.levels.length > 1 ? (
+        <Select
+          bare
+          label={`${player}’s level`}
+          value={seat.level}
+          choices={game.levels.map((level) => [level, capitalised(level)])}
+          set={(level) => set({ level })}
+        />
+      ) : null}
+      {remove && (
+        <Button look="quiet" label={`Remove ${player}`} onClick={remove}>
+          ×
+        </Button>
+      )}
+    </div>
+  );
+}
+
+interface OptionProps {
+  option: Shape<"Option">;
+  value: string | number | boolean;
+  set: (value: string | boolean) => void;
+}
+
+function OptionField({ option: { name, low, high }, value, set }: OptionProps) {
+  if (typeof value === "boolean")
+    return <Tick label={optionLabel(name)} checked={value} set={set} />;
+  const range = { type: "number", min: low, max: high, required: true } as const;
+  return <Input label={optionLabel(name)} value={String(value)} set={set} with={range} />;
 }

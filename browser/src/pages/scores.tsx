@@ -1,40 +1,27 @@
 // Win counts, and the games that made them.
-import { about, get, titleOf } from "../core/api";
-import { Button } from "../core/controls";
-import { Fragment, h } from "../core/dom";
+import { useState } from "preact/hooks";
+import { about, titleOf } from "../core/about";
+import { get, useAnswer } from "../core/api";
+import { Button, classes, useBusy } from "../core/controls";
 import { attempt } from "../core/messages";
-import type { Page } from "../core/router";
+import { useTitle } from "../core/router";
+import type { Shape } from "../core/types";
+import { shortHash } from "../core/words";
+import { screenFor } from "../screens";
 
-export interface Standing {
-  name: string;
-  wins: number;
-  games: number;
-}
-
-interface Result {
-  game: string;
-  ending: string;
-  finished_at: number;
-  record: string | null;
-  players: { name: string; score: number | null; won: boolean }[];
-}
+type Ranked = Shape<"Ranked">;
+type Result = Shape<"Result">;
+type Someone = Pick<Ranked, "name" | "kind" | "player">;
 
 const PAGE = 20;
+/** Anybody can type any name, so a name that is not a login's says what it is. */
+const KINDS = { account: "own node", console: "console", guest: "guest", login: "", bot: "" };
 
-export async function scoresPage(game = ""): Promise<Page> {
-  const filter = game ? `game=${game}` : "";
-  const [standings, results] = await Promise.all([
-    get<Standing[]>(`/leaderboard?${filter}`),
-    get<Result[]>(`/history?${filter}`),
-  ]);
-  let hasMore = results.length === PAGE;
-  const readMore = async () => {
-    hasMore = false;
-    const more = await get<Result[]>(`/history?offset=${results.length}&${filter}`);
-    results.push(...more);
-    hasMore = more.length === PAGE;
-  };
-  const view = () => (
+export function ScoresPage({ id: game }: { id: string }) {
+  useTitle("Scores");
+  const filter = game ? `game=${encodeURIComponent(game)}` : "";
+  const ranking = useAnswer<Shape<"Ranking">>(`/ranking?${filter}`);
+  return (
     <>
       <div class="heading">
         <h1>Scores</h1>
@@ -45,52 +32,99 @@ export async function scoresPage(game = ""): Promise<Page> {
               href={`/scores/${name}`}
               aria-current={name === game ? "page" : undefined}
             >
-              {name ? titleOf(name) : "All"}
+              {name ? titleOf(name) : "All table games"}
             </a>
           ))}
         </nav>
       </div>
-      <div class="setup">
-        <section class="panel">
-          <h2>Leaderboard</h2>
-          <Leaderboard standings={standings} />
-        </section>
-        <section class="panel">
-          <h2>History</h2>
-          {!results.length && <p class="note">No game has finished yet.</p>}
-          <ul class="list history">{results.map(PastGame)}</ul>
-          {hasMore && <Button onclick={() => attempt(readMore)}>Earlier games</Button>}
-        </section>
+      <div class="columns">
+        <div class="stack">
+          <section class="panel">
+            <h2>Leaderboard</h2>
+            {ranking && <Leaderboard rows={ranking.people} you={ranking.you} />}
+          </section>
+          {!!ranking?.bots.length && (
+            <section class="panel bots">
+              <h2>Bots</h2>
+              <Leaderboard rows={ranking.bots} you={null} />
+            </section>
+          )}
+        </div>
+        <History title="History" filter={filter} />
       </div>
     </>
   );
-  return { title: "Scores", view };
 }
 
-export function Leaderboard({ standings }: { standings: Standing[] }) {
-  if (!standings.length) return <p class="note">The first win is there for the taking.</p>;
+export function Person({ name, kind, player }: Someone) {
+  const shown = <bdi>{/^0x[0-9a-f]{40}$/.test(name) ? shortHash(name) : name}</bdi>;
+  if (player) return <a href={`/player/${player}`}>{shown}</a>;
+  return (
+    <>
+      {shown}
+      {KINDS[kind] && <span class="note"> ({KINDS[kind]})</span>}
+    </>
+  );
+}
+
+export function Leaderboard({ rows, you }: { rows: Ranked[]; you: Ranked | null }) {
+  if (!rows.length) return <p class="note">The first win is there for the taking.</p>;
+  const isYou = (row: Ranked) => row.player === you?.player;
   return (
     <table class="leaderboard">
-      <thead>
-        <tr>
-          {["Rank", "Player", "Wins", "Games"].map((heading) => (
-            <th scope="col">{heading}</th>
-          ))}
-        </tr>
-      </thead>
+      <Headings names={["Place", "Player", "Wins", "Games"]} />
       <tbody>
-        {standings.map(({ name, wins, games }, index) => (
-          <tr>
+        {(you && !rows.some(isYou) ? [...rows, you] : rows).map((row) => (
+          <tr class={classes("", { you: isYou(row) })}>
             <td>
-              <span class="rank">{index + 1}</span>
+              <span class={classes("rank", { [`rank-${row.place}`]: row.wins })}>{row.place}</span>
             </td>
-            <th scope="row">{name}</th>
-            <td>{wins}</td>
-            <td>{games}</td>
+            <th scope="row">
+              <Person {...row} />
+            </th>
+            <td>{row.wins}</td>
+            <td>{row.games}</td>
           </tr>
         ))}
       </tbody>
     </table>
+  );
+}
+
+export function Headings({ names }: { names: string[] }) {
+  return (
+    <thead>
+      <tr>
+        {names.map((name) => (
+          <th scope="col">{name}</th>
+        ))}
+      </tr>
+    </thead>
+  );
+}
+
+export function History({ title, filter }: { title: string; filter: string }) {
+  const latest = useAnswer<Result[]>(`/history?${filter}`);
+  const [earlier, setEarlier] = useState<Result[][]>([]);
+  const [, once] = useBusy();
+  const pages = [latest ?? [], ...earlier];
+  const readMore = async () => {
+    const offset = PAGE * pages.length;
+    setEarlier([...earlier, await get<Result[]>(`/history?offset=${offset}&${filter}`)]);
+  };
+  return (
+    <section class="panel">
+      <h2>{title}</h2>
+      {latest?.length === 0 && <p class="note">No game has finished yet.</p>}
+      <ul class="list history">
+        {pages.flat().map((result) => (
+          <PastGame {...result} />
+        ))}
+      </ul>
+      {pages.at(-1)?.length === PAGE && (
+        <Button onClick={() => attempt(() => once(readMore))}>Earlier games</Button>
+      )}
+    </section>
   );
 }
 
@@ -99,6 +133,10 @@ function PastGame({ game, ending, finished_at, record, players }: Result) {
     dateStyle: "medium",
     timeStyle: "short",
   });
+  const points = ({ score, won }: Result["players"][number]) => {
+    if (game === "even-or-odd") return won ? "" : "lost";
+    return score === null ? "" : (screenFor(game).points ?? String)(score);
+  };
   return (
     <li>
       <div>
@@ -106,21 +144,23 @@ function PastGame({ game, ending, finished_at, record, players }: Result) {
           {titleOf(game)} · {when}
           {ending !== "finished" && ` · ${ending}`}
         </small>
-        {players.map(({ name, score, won }) => (
-          <span class={won ? "player won" : "player"}>
-            {name} {game !== "even-or-odd" ? score?.toLocaleString("en") : won ? "" : "lost"}
-            {won && <span class="badge">won</span>}
+        {players.map((player) => (
+          <span class="entrant">
+            <Person {...player} /> <b>{points(player)}</b>
+            {player.won && <span class="badge">won</span>}
           </span>
         ))}
       </div>
-      {record && [
-        <a class="button" href={`/replay/${record}`}>
-          Replay
-        </a>,
-        <a class="button" href={`/check/${record}`}>
-          Check
-        </a>,
-      ]}
+      {record && (
+        <>
+          <a class="button" href={`/replay/${record}`}>
+            Replay
+          </a>
+          <a class="button" href={`/check/${record}`}>
+            Check
+          </a>
+        </>
+      )}
     </li>
   );
 }

@@ -1,9 +1,9 @@
-import { about } from "../core/api";
-import { h } from "../core/dom";
-import type { Page } from "../core/router";
+import { about } from "../core/about";
+import { useTitle } from "../core/router";
 
-export function trustPage(): Page {
-  const view = () => (
+export function TrustPage() {
+  useTitle("Fair play");
+  return (
     <article class="panel prose">
       <h1>Fair play, and whom you trust</h1>
       <h2>As a guest, you trust the host</h2>
@@ -46,5 +46,4 @@ export function trustPage(): Page {
       </p>
     </article>
   );
-  return { title: "Fair play", view };
 }

@@ -1,20 +1,10 @@
-import { classes, h } from "../core/dom";
-import type { Hint, Played, View } from "../core/types";
-import { capitalised } from "../core/words";
-import { canPlay, MoveButton, Scores } from "./parts";
-import { isOurs, type Scene, type Screen } from "./screen";
+import { useRef } from "preact/hooks";
+import { classes } from "../core/controls";
+import type { Played, Shape } from "../core/types";
+import { MoveButton } from "./parts";
+import { canPlay, isOurs, type Scene, type Screen } from "./screen";
 
-interface Roll {
-  seat: number;
-  dice: number[];
-  effect: keyof typeof EFFECTS;
-}
-
-export interface PigView extends View {
-  goal: number;
-  turn_total: number;
-  last_roll: Roll | null;
-}
+type PigView = Shape<"PigView">;
 
 const EFFECTS = {
   "score lost": "Snake eyes! The whole score is lost.",
@@ -23,8 +13,26 @@ const EFFECTS = {
   added: "",
 };
 
-function rolled({ seat, dice, effect }: Roll, names: string[]): string {
+export const pig: Screen<PigView> = {
+  hasHints: true,
+  hasReview: true,
+  Stage,
+  tell,
+  active: current,
+  goal: (view) => view.goal,
+  pause({ seat, words, view }, scene) {
+    if (seat !== null) return words === "hold" ? 700 : isOurs(scene, seat) ? 0 : 400;
+    return view.turn_total ? 600 : 1500;
+  },
+};
+
+function rolled({ seat, dice, effect }: Shape<"Roll">, names: string[]): string {
   return `${names[seat]} rolls ${dice.join(" and ")}. ${EFFECTS[effect]}`.trim();
+}
+
+function tell({ seat, words, view }: Played<PigView>, names: string[]): string | null {
+  if (seat === null) return view.last_roll && rolled(view.last_roll, names);
+  return words === "hold" ? `${names[seat]} holds, and has ${view.scores[seat]}.` : null;
 }
 
 /** Whoever's dice are in view stays the current player until they have been seen. */
@@ -33,58 +41,38 @@ function current({ view, last, isSettled }: Scene<PigView>): number {
   return (isSettled ? null : acting) ?? view.to_move ?? view.winners[0] ?? 0;
 }
 
-export class PigScreen implements Screen<PigView> {
-  hasReview = true;
-  private rolls = 0;
-
-  hintValues({ values }: Hint): string[] {
-    return Object.entries(values).map(
-      ([move, chance]) => `${capitalised(move)} ${(100 * chance).toFixed(1)}%`,
-    );
-  }
-
-  tell({ seat, words, view }: Played<PigView>, names: string[]): string | null {
-    if (seat === null) return view.last_roll && rolled(view.last_roll, names);
-    return words === "hold" ? `${names[seat]} holds, and has ${view.scores[seat]}.` : null;
-  }
-
-  react({ seat, words, view }: Played<PigView>, scene: Scene<PigView>): number {
-    if (seat !== null) return words === "hold" ? 700 : isOurs(scene, seat) ? 0 : 400;
-    this.rolls += 1;
-    return view.turn_total ? 600 : 1500;
-  }
-
-  draw(scene: Scene<PigView>) {
-    const { view, names, turn, last } = scene;
-    const [seat, roll] = [current(scene), view.last_roll];
-    const news = last?.words === "hold" ? this.tell(last, names) : roll && rolled(roll, names);
-    return (
-      <section class="stage pig">
-        <Scores scene={scene} active={seat} goal={view.goal} />
-        <div class={`current seat-${seat}`}>
-          <div>
-            <small>{view.over ? "Winner" : "Current player"}</small>
-            <b>{names[seat]}</b>
-          </div>
-          <div>
-            <small>Turn total</small>
-            <b>{view.turn_total}</b>
-          </div>
+function Stage({ scene }: { scene: Scene<PigView> }) {
+  const { view, names, turn, last } = scene;
+  const [seat, roll] = [current(scene), view.last_roll];
+  const news = last?.words === "hold" ? tell(last, names) : roll && rolled(roll, names);
+  // New dice for each roll, so that they tumble even if they show the same faces.
+  const rolledAt = useRef(0);
+  if (last?.seat === null) rolledAt.current = last.step;
+  return (
+    <section class="stage pig">
+      <div class={`current seat-${seat}`}>
+        <div>
+          <small>{view.over ? "Winner" : "Current player"}</small>
+          <b>{names[seat]}</b>
         </div>
-        <div class={classes("dice", { rolling: this.rolls })} key={this.rolls}>
-          {(roll?.dice ?? [5, 6]).map((face) => (
-            <img src={`/static/die-${face}.svg`} alt={roll ? `A die showing ${face}` : ""} />
-          ))}
+        <div>
+          <small>Turn total</small>
+          <b>{view.turn_total}</b>
         </div>
-        <p class="news">{news ?? `The first to bank ${view.goal} wins.`}</p>
-        {canPlay(scene) && (
-          <div class="actions">
-            <MoveButton scene={scene} verb="roll" primary />
-            <MoveButton scene={scene} verb="hold" />
-            <p class="reason">{turn?.refusals.hold}</p>
-          </div>
-        )}
-      </section>
-    );
-  }
+      </div>
+      <div class={classes("dice", { rolling: rolledAt.current })} key={rolledAt.current}>
+        {(roll?.dice ?? [5, 6]).map((face) => (
+          <img src={`/static/die-${face}.svg`} alt={roll ? `A die showing ${face}` : ""} />
+        ))}
+      </div>
+      <p class="news">{news ?? `The first to bank ${view.goal} wins.`}</p>
+      {canPlay(scene) && (
+        <div class="actions">
+          <MoveButton scene={scene} verb="roll" look="primary" />
+          <MoveButton scene={scene} verb="hold" />
+          <p class="reason">{turn?.refusals.hold}</p>
+        </div>
+      )}
+    </section>
+  );
 }

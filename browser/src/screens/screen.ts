@@ -1,8 +1,10 @@
-import type { Child } from "../core/dom";
-import type { Hand, Hint, Played, View } from "../core/types";
+import type { ComponentChildren } from "preact";
+import type { Hand, Hint, Played, Shape, View } from "../core/types";
 
-/** One moment of a game, live or replayed. */
+/** One moment of a game, live or replayed. A screen reaches the outside through this alone. */
 export interface Scene<V = View> {
+  /** The table's, to keep a draft under. */
+  id: string;
   /** An onlooker's. */
   view: V;
   names: string[];
@@ -10,6 +12,8 @@ export interface Scene<V = View> {
   hands: Hand<V>[];
   /** The one that may move now. */
   turn: Hand<V> | null;
+  /** The players who have gone while others play on. */
+  gone: number[];
   /** False while `last` is still being shown. */
   isSettled: boolean;
   isOver: boolean;
@@ -18,22 +22,42 @@ export interface Scene<V = View> {
   revealed: V[];
   hint: Hint | null;
   move: (words: string) => void;
+  /** A move that chooses a secret at random. */
+  randomSecret: () => Promise<string>;
+  article: (ship: number) => Promise<Shape<"Article">>;
 }
 
 /** Draws one game. It knows what views and move words look like, but no rule. */
 export interface Screen<V = View> {
+  hasHints?: boolean;
   hasReview?: boolean;
-  /** A hint's figures as short labels. Only a screen that has this offers hints. */
-  hintValues?(hint: Hint): string[];
-  /** An event as a sentence, if it is worth one. */
-  tell(event: Played<V>, names: string[]): string | null;
-  /** Called as an event is shown. Returns the milliseconds that it needs. */
-  react(event: Played<V>, scene: Scene<V>): number;
-  draw(scene: Scene<V>): Child;
+  /** Whether the scores are chips, which each player wins or loses apart from the others. */
+  isForChips?: boolean;
+  Stage(this: void, props: { scene: Scene<V> }): ComponentChildren;
+  /** An event as a sentence, if it is worth one. `before` is the view that it changed, if known. */
+  tell(event: Played<V>, names: string[], before?: V): string | null;
+  /** How many milliseconds an event needs to be seen. */
+  pause(event: Played<V>, scene: Scene<V>): number;
+  /** What is said aloud at an event. */
+  exclaim?(event: Played<V>, scene: Scene<V>): string | null;
+  /** Whose bar is lit, if not that of the seat to move. */
+  active?(scene: Scene<V>): number | null;
+  goal?(view: V): number;
+  points?: (score: number) => string;
+  /** What decided a finished game, if not the scores. */
+  margin?(view: V): string;
 }
 
 export function isOurs({ hands }: Scene, seat: number | null): boolean {
   return hands.some((hand) => hand.seat === seat);
+}
+
+export function stillPlaying<V>({ hands, gone, isOver }: Scene<V>): Hand<V>[] {
+  return isOver ? [] : hands.filter(({ seat }) => !gone.includes(seat));
+}
+
+export function canPlay(scene: Scene): boolean {
+  return stillPlaying(scene).length > 0;
 }
 
 /** A scene in which nobody at this screen plays. */
@@ -42,6 +66,8 @@ export function watched<V extends View>(
   names: string[],
   last: Played<V> | null,
 ): Scene<V> {
-  const nobody = { hands: [], turn: null, hint: null, revealed: [], move: () => {} };
-  return { view, names, last, isSettled: !last, isOver: view.over, ...nobody };
+  const nobody = { id: "", hands: [], turn: null, gone: [], hint: null, revealed: [] };
+  const never = () => new Promise<never>(() => {});
+  const nothing = { move: () => {}, randomSecret: never, article: never };
+  return { view, names, last, isSettled: !last, isOver: view.over, ...nobody, ...nothing };
 }

@@ -1,4 +1,4 @@
-// A table's socket. It reconnects by itself, and repeats a move that may not have arrived.
+// A table's socket. It notices silence, reconnects by itself, and repeats a move that may not have arrived.
 import type { SocketMessage } from "../core/types";
 
 export interface Move {
@@ -7,10 +7,14 @@ export interface Move {
   step: number;
 }
 
+export type News = Exclude<SocketMessage, { type: "pong" }>;
+
 type Socket = Pick<WebSocket, "send" | "close" | "onopen" | "onmessage" | "onclose">;
 
 const FINAL = ["not_found", "login_needed"];
 const LONGEST_WAIT_MS = 5000;
+/** After this much silence the site is asked for a sign of life, and has as long again to give it. */
+const HEARTBEAT_MS = 4000;
 
 export class Connection {
   isLost = false;
@@ -24,7 +28,7 @@ export class Connection {
   constructor(
     private readonly open: () => Socket,
     private readonly key: string | null,
-    private readonly heard: (message: SocketMessage) => void,
+    private readonly heard: (message: News) => void,
     private readonly changed: () => void,
   ) {
     this.connect();
@@ -61,6 +65,7 @@ export class Connection {
 
   private connect(): void {
     const socket = (this.socket = this.open());
+    this.listen();
     socket.onopen = () => {
       this.isOpen = true;
       socket.send(JSON.stringify({ type: "hello", key: this.key }));
@@ -68,16 +73,29 @@ export class Connection {
     };
     socket.onmessage = (event: MessageEvent<string>) =>
       this.receive(JSON.parse(event.data) as SocketMessage);
-    socket.onclose = () => {
-      this.isOpen = false;
-      this.isLost = true;
-      const wait = Math.min(250 * 2 ** this.failures++, LONGEST_WAIT_MS);
-      this.timer = setTimeout(() => this.connect(), wait);
-      this.changed();
-    };
+    socket.onclose = () => this.lose();
+  }
+
+  /** Traffic can stop without the socket ever closing. */
+  private listen(): void {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => {
+      if (this.isOpen) this.socket?.send(JSON.stringify({ type: "ping" }));
+      this.timer = setTimeout(() => this.lose(), HEARTBEAT_MS);
+    }, HEARTBEAT_MS);
+  }
+
+  private lose(): void {
+    this.drop();
+    this.isLost = true;
+    const wait = Math.min(250 * 2 ** this.failures++, LONGEST_WAIT_MS);
+    this.timer = setTimeout(() => this.connect(), wait);
+    this.changed();
   }
 
   private receive(message: SocketMessage): void {
+    this.listen();
+    if (message.type === "pong") return;
     if (message.type === "refused") {
       this.unanswered = null;
       if (FINAL.includes(message.code)) this.close();

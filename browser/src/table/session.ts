@@ -1,16 +1,19 @@
 // One visit to a table: what has been shown of it so far, and the visitor's moves.
 import { get } from "../core/api";
-import { redraw } from "../core/dom";
-import { announce, attempt, speak, toast } from "../core/messages";
-import { PACES, saved } from "../core/saved";
-import type { Hint, Played, Snapshot, SocketMessage, TableEvent, View } from "../core/types";
-import { shortHash, verdict } from "../core/words";
+import { announce, attempt, chime, speak, toast } from "../core/messages";
+import { forgetKey, PACES, saved } from "../core/saved";
+import type { Hint, Played, Shape, Snapshot, TableEvent, View } from "../core/types";
+import { isolated, shortHash } from "../core/words";
 import { screenFor } from "../screens";
+import { type Farewell, farewell } from "../screens/endings";
 import type { Scene, Screen } from "../screens/screen";
-import { Connection } from "./connection";
+import { Connection, type News } from "./connection";
 import { Playback } from "./playback";
+import type { Latest } from "./players";
 
 const KEPT_LINES = 100;
+/** A turn that comes back sooner than this needs no bell. */
+const WAITED_MS = 1500;
 
 export interface Line {
   id: number;
@@ -19,38 +22,57 @@ export interface Line {
 }
 
 export class Session {
-  screen: Screen;
   log: Line[] = [];
   chat: Line[] = [];
-  /** The clock does not wait for animations. */
-  clock: { value: Snapshot["clock"]; at: number };
+  /** How many lines of chat have come from others during this visit. */
+  linesHeard = 0;
+  latest: Latest;
   hint: Hint | null = null;
-  onNext = () => {};
   readonly connection: Connection;
-  private readonly playback = new Playback<TableEvent | Snapshot>((it) => this.show(it), redraw);
+  private readonly playback: Playback<TableEvent | Snapshot>;
   private view: View | null;
   private last: Played | null = null;
+  private told?: View;
   private lines = 0;
+  private hasRecalled = false;
+  private waitingSince: number | null = null;
 
-  constructor(public table: Snapshot) {
+  constructor(
+    public table: Snapshot,
+    private readonly me: { name: string; key: string } | null,
+    private readonly changed: () => void,
+  ) {
     this.view = table.view;
-    this.screen = screenFor(table.game);
-    this.clock = { value: table.clock, at: performance.now() };
+    this.latest = { table, at: performance.now() };
+    this.playback = new Playback((item) => this.show(item), changed);
     const address = `${location.origin.replace("http", "ws")}/api/tables/${table.id}/socket`;
     this.connection = new Connection(
       () => new WebSocket(address),
-      saved.login?.key ?? null,
+      me?.key ?? null,
       (message) => this.hear(message),
-      redraw,
+      changed,
     );
   }
 
+  get screen(): Screen {
+    return screenFor(this.table.game);
+  }
+
   get names(): string[] {
-    return this.table.seats.map((seat) => seat.name ?? "");
+    return this.table.seats.map((seat) => isolated(seat.name ?? ""));
   }
 
   get scene(): Scene | null {
     return this.view && this.sceneOf(this.view);
+  }
+
+  /** How the game ended for this screen. For somebody who has left, that is before it is over. */
+  get farewell(): Farewell | null {
+    const { view, ending, hands, gone, start_scores: start } = this.table;
+    const ours = hands.map((hand) => hand.seat);
+    const hasLeft = ours.length && ours.every((seat) => gone.includes(seat));
+    if (!view || !(ending || hasLeft)) return null;
+    return farewell(this.screen, { ending, view, names: this.names, ours, start, gone });
   }
 
   askForHint(seat: number): void {
@@ -58,6 +80,7 @@ export class Session {
     attempt(async () => {
       const hint = await get<Hint>(`/tables/${id}/hint?seat=${seat}`);
       if (step === this.table.step) this.hint = hint;
+      this.changed();
     });
   }
 
@@ -67,36 +90,54 @@ export class Session {
   }
 
   private sceneOf(view: View): Scene {
-    const { hands, step, ending, status } = this.table;
+    const { id, game, hands, step, ending, status, gone } = this.table;
     const isSettled = this.playback.isSettled && (this.last?.step ?? 0) <= step;
-    const isReady = isSettled && !this.connection.isWaiting;
+    const isReady = isSettled && !this.connection.isWaiting && status === "playing";
     const turn = (isReady && hands.find((hand) => hand.can_move)) || null;
     return {
+      id,
       view,
       names: this.names,
       hands,
       turn,
+      gone,
       isSettled,
       isOver: status !== "playing",
       last: this.last,
       revealed: ending?.revealed ?? [],
       hint: this.hint,
-      move: (move) => turn && this.connection.send({ seat: turn.seat, move, step }),
+      move: (move) => {
+        if (!turn || this.connection.isWaiting) return;
+        this.connection.send({ seat: turn.seat, move, step });
+        this.changed();
+      },
+      randomSecret: async () => (await get<Shape<"Secret">>(`/games/${game}/random-secret`)).move,
+      article: (ship) => get(`/ships/${ship}`),
     };
   }
 
-  private hear(message: SocketMessage): void {
+  private hear(message: News): void {
     if (message.type === "refused") {
-      toast(message.message);
+      if (message.code === "login_needed") forgetKey(this.me?.key);
+      else if (message.code !== "not_found") toast(message.message);
+      else this.table = { ...this.table, why_closed: this.table.why_closed ?? message.message };
     } else if (message.type === "recalled") {
+      const before = this.chat.at(-1);
       this.playback.clear();
-      [this.log, this.chat, this.last] = [[], [], null];
+      [this.log, this.chat, this.last, this.told] = [[], [], null, undefined];
       for (const event of message.events) this.note(event);
+      // What was said while the connection was down is news too.
+      const known = this.chat.findLastIndex(
+        ({ name, text }) => name === before?.name && text === before?.text,
+      );
+      if (this.hasRecalled) this.linesHeard += this.chat.length - 1 - known;
+      this.hasRecalled = true;
     } else if (message.type === "said") {
       this.note(message);
+      if (message.name !== this.me?.name) this.linesHeard += 1;
       announce(`${message.name} says: ${message.text}`);
     } else {
-      if (message.type === "table") this.clock = { value: message.clock, at: performance.now() };
+      if (message.type === "table") this.latest = { table: message, at: performance.now() };
       this.playback.add(message);
     }
   }
@@ -110,34 +151,46 @@ export class Session {
     if (text && message.type !== "posted") announce(text);
     if (message.type !== "played") return 0;
     [this.view, this.last, this.hint] = [message.view, message, null];
-    const pause = this.screen.react(message, this.sceneOf(message.view));
-    return document.hidden ? 0 : pause * PACES[saved.pace];
+    const scene = this.sceneOf(message.view);
+    const line = this.screen.exclaim?.(message, scene);
+    if (line) speak(line);
+    const isOthers =
+      message.seat !== null && !scene.hands.some(({ seat }) => seat === message.seat);
+    if (isOthers) this.waitingSince ??= performance.now();
+    return document.hidden ? 0 : this.screen.pause(message, scene) * PACES[saved.peek().pace];
   }
 
   private adopt(table: Snapshot): void {
-    const before = this.table;
+    const [before, wasOver] = [this.table, this.farewell];
     [this.table, this.view] = [table, table.view];
-    if (table.game !== before.game) this.screen = screenFor(table.game);
     if (table.step !== before.step) this.hint = null;
-    if (table.ending && !before.ending) speak(verdict(table.ending, this.names));
-    if (table.next && !before.next) this.onNext();
+    if (this.farewell && !wasOver) speak(this.farewell.headline);
+    if (table.rematch && !table.rematch.is_yours && !before.rematch && table.hands.length) chime();
     const due = table.hands.find((hand) => hand.can_move);
-    if (due && table.step !== before.step) announce(`Your move, ${this.names[due.seat]}.`);
+    if (!due) return void (this.waitingSince ??= performance.now());
+    if (table.step !== before.step) announce(`Your move, ${this.names[due.seat]}.`);
+    const waited = performance.now() - (this.waitingSince ?? Infinity);
+    const isAmongPeople = table.seats.some((seat) => seat.kind !== "bot" && !seat.is_yours);
+    if (waited >= (isAmongPeople ? 0 : WAITED_MS)) chime();
+    this.waitingSince = null;
   }
 
   private note(event: TableEvent): string | null {
     const text = this.sentence(event);
-    if (text) {
-      const lines = event.type === "said" ? this.chat : this.log;
-      lines.push({ id: this.lines++, text, name: event.type === "said" ? event.name : undefined });
-      if (lines.length > KEPT_LINES) lines.shift();
-    }
+    const add = (lines: Line[], name?: string) =>
+      text ? [...lines.slice(1 - KEPT_LINES), { id: this.lines++, text, name }] : lines;
+    if (event.type === "said") this.chat = add(this.chat, event.name);
+    else this.log = add(this.log);
     return text;
   }
 
   private sentence(event: TableEvent): string | null {
-    if (event.type === "played") return this.screen.tell(event, this.names);
-    if (event.type !== "posted") return event.text;
-    return `Transaction ${shortHash(event.transaction)}, ${event.gas.toLocaleString("en")} gas.`;
+    if (event.type === "posted") {
+      return `Transaction ${shortHash(event.transaction)}, ${event.gas.toLocaleString("en")} gas.`;
+    }
+    if (event.type !== "played") return event.text;
+    const before = this.told;
+    this.told = event.view;
+    return this.screen.tell(event, this.names, before);
   }
 }

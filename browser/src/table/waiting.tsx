@@ -1,34 +1,45 @@
-// A table whose seats are still filling.
-import { about, post, request } from "../core/api";
-import { Avatar, Button, Copyable } from "../core/controls";
-import { classes, h } from "../core/dom";
+// A table whose seats are still filling, or that was called off.
+import { encode } from "uqr";
+import { about, titleOf } from "../core/about";
+import { post, request } from "../core/api";
+import { Avatar, Button, classes, Copyable } from "../core/controls";
+import { withLogin } from "../core/login";
 import { attempt } from "../core/messages";
 import { go } from "../core/router";
 import type { Seat, Snapshot } from "../core/types";
-import { label } from "../core/words";
+import { capitalised } from "../core/words";
+import { roleOf } from "./players";
+import type { Session } from "./session";
+import { Chat } from "./talk";
+import { termsOf } from "./terms";
 
-const KINDS = { guest: "Seated", bot: "Bot", node: "On their own node", empty: "Waiting…" };
+const OWN_MACHINE = /^(localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/;
+
+/** By an invite, or its last part. */
+export function takeSeat(invite: string, how = { replace: false }): void {
+  withLogin(async () => {
+    const table = await post<Snapshot>(`/invites/${invite.split("/").pop()}/seat`);
+    go(`/table/${table.id}`, how);
+  });
+}
 
 export function Seats({ table }: { table: Snapshot }) {
-  const note = (seat: Seat) => (seat.is_yours && seat.kind === "guest" ? "You" : KINDS[seat.kind]);
+  const note = (seat: Seat) => {
+    if (seat.kind === "empty") return "Waiting…";
+    if (seat.kind === "bot") return "Bot";
+    return capitalised(roleOf(seat)) || (seat.is_present ? "At the table" : "Away");
+  };
   return (
     <ul class="seats">
       {table.seats.map((seat, index) => (
         <li class={classes("seat", { empty: seat.kind === "empty" })}>
           <Avatar name={seat.name ?? ""} seat={index} />
-          <b>{seat.name ?? "Free seat"}</b>
+          <b dir="auto">{seat.name ?? "Free seat"}</b>
           <small>{note(seat)}</small>
         </li>
       ))}
     </ul>
   );
-}
-
-export function termsOf({ options, mode }: Snapshot): string {
-  const chosen = Object.entries(options)
-    .filter(([name, value]) => value !== false && name !== "players")
-    .map(([name, value]) => (value === true ? label(name) : `${label(name)} ${String(value)}`));
-  return [...chosen, mode === "chain" ? "Every move on chain" : "Signed moves"].join(" · ");
 }
 
 export function OwnNode({ invite }: { invite: string }) {
@@ -42,28 +53,88 @@ export function OwnNode({ invite }: { invite: string }) {
   );
 }
 
-export function Waiting({ table }: { table: Snapshot }) {
+export function Waiting({ session: { table, chat, connection } }: { session: Session }) {
   const { invite, id } = table;
-  const isKept = table.seats.some((seat) => seat.is_yours && seat.kind === "empty");
-  const sit = () => post(`/invites/${invite?.split("/").pop()}/seat`);
+  const isSeated = table.seats.some((seat) => seat.is_yours && seat.kind === "guest");
   const close = () => request("DELETE", `/tables/${id}`).then(() => go("/"));
   return (
-    <section class="panel narrow stack">
-      <h2>{table.is_joined ? "Waiting for the host" : "Waiting for players"}</h2>
-      <Seats table={table} />
-      {isKept && (
-        <Button look="primary" onclick={() => attempt(sit)}>
-          Take your seat
-        </Button>
-      )}
-      {invite && <Copyable label="Invite link" text={invite} />}
-      <p class="note">The game starts as soon as every seat is taken.</p>
-      {invite && <OwnNode invite={invite} />}
-      {table.can_close && (
-        <Button look="danger" onclick={() => attempt(close)}>
-          Close the table
-        </Button>
-      )}
+    <div class="setup">
+      <section class="panel">
+        <h1>
+          {titleOf(table.game)}: waiting for {table.is_joined ? "the host" : "players"}
+        </h1>
+        <p class="note">{termsOf(table)}</p>
+        {connection.isLost && <p class="banner">The connection is lost; reconnecting…</p>}
+        {invite && isSeated && <Invite link={invite} />}
+        {invite && !isSeated && (
+          <Button look="primary" onClick={() => takeSeat(invite, { replace: true })}>
+            Take a seat
+          </Button>
+        )}
+        <Seats table={table} />
+        <p class="note">
+          {table.is_listed && "The table is listed in the lobby. "}
+          The game starts as soon as every seat is taken.
+        </p>
+        {invite && <OwnNode invite={invite} />}
+        {table.can_close && (
+          <Button look="danger start" onClick={() => attempt(close)}>
+            Close the table
+          </Button>
+        )}
+      </section>
+      {!table.is_joined && <Chat table={id} lines={chat} />}
+    </div>
+  );
+}
+
+function Invite({ link }: { link: string }) {
+  const isLocal = OWN_MACHINE.test(new URL(link).hostname);
+  return (
+    <div class="invite">
+      <div class="stack">
+        <Copyable label="Invite link" text={link} />
+        {isLocal ? (
+          <p class="banner">
+            This link works on this computer only. To let in a phone or another computer, start the
+            site with <code>parlour serve --host 0.0.0.0</code>.
+          </p>
+        ) : (
+          <p class="note">Send the link to a friend, or let them scan the code.</p>
+        )}
+      </div>
+      {!isLocal && <QrCode text={link} />}
+    </div>
+  );
+}
+
+function QrCode({ text }: { text: string }) {
+  const { data, size } = encode(text, { border: 4 });
+  const dots = data.flatMap((row, y) =>
+    row.map((isDark, x) => (isDark ? `M${x} ${y}h1v1h-1z` : "")),
+  );
+  return (
+    <svg class="qr" viewBox={`0 0 ${size} ${size}`} role="img" aria-label="The link as a QR code">
+      <path d={dots.join("")} />
+    </svg>
+  );
+}
+
+export function Closed({ table }: { table: Snapshot }) {
+  return (
+    <section class="panel narrow stack centred">
+      <h1>{titleOf(table.game)}</h1>
+      <p role="status">{table.why_closed}</p>
+      <div class="actions">
+        {table.game && (
+          <a class="button primary" href={`/new/${table.game}`}>
+            New game
+          </a>
+        )}
+        <a class="button" href="/">
+          Back to the games
+        </a>
+      </div>
     </section>
   );
 }

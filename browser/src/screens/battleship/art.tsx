@@ -1,6 +1,6 @@
 // The ships from above, and the ruled sea that they lie on.
-import { about } from "../../core/api";
-import { type Child, h } from "../../core/dom";
+import { about } from "../../core/about";
+import type { Parent } from "../../core/controls";
 import { type Berth, ROWS } from "./grid";
 
 const turret = (x: number, aim: number) =>
@@ -47,7 +47,7 @@ export function lying({ column, row, isDown }: Berth, length: number) {
   };
 }
 
-export function Sea({ children }: { children?: Child }) {
+export function Sea({ children }: Parent) {
   return (
     <div class="sea">
       <div class="numbers" aria-hidden="true">

@@ -1,16 +1,11 @@
 // One seat's waters: the shots at them, and whichever ships may be shown.
-import { about } from "../../core/api";
-import { classes, h } from "../../core/dom";
+import { about } from "../../core/about";
+import { classes } from "../../core/controls";
+import type { Shape } from "../../core/types";
 import { capitalised } from "../../core/words";
 import { Hull, lying, Sea } from "./art";
 import { ARROWS, berthAt, berthOf, ROWS, SIZE, snapped, squareName, squaresOf } from "./grid";
-
-export interface Shots {
-  misses: number[];
-  hits: number[];
-  /** By ship: the square of the shot that sank it. */
-  sunk_at: (number | null)[];
-}
+import { wrecksOf } from "./wrecks";
 
 export interface Aiming {
   square: number | null;
@@ -20,7 +15,7 @@ export interface Aiming {
 
 interface BoardProps {
   title: string;
-  shots: Shots;
+  shots: Shape<"GridView">;
   ships: number[][];
   isFront: boolean;
   /** The square of the latest shot, and of one still in the air. */
@@ -32,14 +27,18 @@ interface BoardProps {
 
 export function Board(props: BoardProps) {
   const { title, shots, ships, isFront, aiming } = props;
+  const lengths = about.ships.map(({ length }) => length);
+  const shown = ships.length
+    ? ships.map((squares, ship) => ({ ship, squares, isSure: true }))
+    : wrecksOf(shots, lengths);
   return (
     <div class={`board ${isFront ? "front" : "back"}`}>
       <h2>{title}</h2>
       <Sea>
-        {ships.map((squares, ship) => (
+        {shown.map(({ ship, squares, isSure }) => (
           <div
             key={ship}
-            class={classes("ship", { sunk: shots.sunk_at[ship] !== null })}
+            class={classes("ship", { sunk: shots.sunk_at[ship] !== null, unsure: !isSure })}
             style={lying(berthOf(squares), squares.length)}
           >
             <Hull ship={ship} />
@@ -49,7 +48,7 @@ export function Board(props: BoardProps) {
           class={classes("squares", { aimable: aiming })}
           role={aiming ? "grid" : "table"}
           aria-label={title}
-          onkeydown={(event: KeyboardEvent) => aiming && steer(aiming, event)}
+          onKeyDown={(event: KeyboardEvent) => aiming && steer(aiming, event)}
         >
           {[...ROWS].map((_, row) => (
             <div role="row">
@@ -99,9 +98,9 @@ function Square(props: BoardProps & { square: number }) {
       style={{ "--heat": chance && chance / Math.max(...heat) }}
       aria-label={[squareName(square), ...state.filter(Boolean)].join(", ")}
       aria-selected={aiming ? square === aiming.square : undefined}
-      tabindex={aiming ? (square === (aiming.square ?? 0) ? 0 : -1) : undefined}
-      onfocus={() => aiming?.aim(square)}
-      onclick={() => aiming?.aim(square)}
+      tabIndex={aiming ? (square === (aiming.square ?? 0) ? 0 : -1) : undefined}
+      onFocus={() => aiming?.aim(square)}
+      onClick={() => aiming?.aim(square)}
     />
   );
 }

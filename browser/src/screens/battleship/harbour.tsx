@@ -1,8 +1,9 @@
 // Placing a fleet: by mouse, touch or keyboard, or at random.
-import { about, get } from "../../core/api";
-import { Button } from "../../core/controls";
-import { classes, h } from "../../core/dom";
+import { useRef, useState } from "preact/hooks";
+import { about } from "../../core/about";
+import { Button, classes } from "../../core/controls";
 import { announce, attempt } from "../../core/messages";
+import { keep, recall } from "../../core/saved";
 import { capitalised } from "../../core/words";
 import { Hull, lengthOf, lying, Sea } from "./art";
 import {
@@ -27,164 +28,158 @@ const DOCK = [
 ] as const;
 const DRAG_PIXELS = 6;
 
-interface Drag {
-  ship: number;
-  from: Berth;
-  x: number;
-  y: number;
-  /** Set once the pointer has moved enough to mean it. */
-  at?: Berth;
+/** By ship; null for one in the dock. */
+type Fleet = (Berth | null)[];
+
+interface HarbourProps {
+  /** The name under which this tab keeps the fleet until it is sealed. */
+  draft: string;
+  title: string;
+  random: () => Promise<string>;
+  done: ((words: string) => void) | null;
 }
 
-export class Harbour {
-  private fleet: (Berth | null)[] = about.ships.map(() => null);
-  private drag: Drag | null = null;
+export function forgetDraft(draft: string): void {
+  keep("sessionStorage", draft, null);
+}
 
-  draw(title: string, done: ((words: string) => void) | null) {
-    const placed = this.fleet.filter((berth) => berth !== null);
-    const left = this.fleet.length - placed.length;
-    const target = this.drag?.at && this.dropped(this.drag.ship, this.drag.at);
-    const random = async () =>
-      (this.fleet = parsePlace(
-        (await get<{ move: string }>("/games/battleship/random-secret")).move,
-      ));
-    const isCrowded = this.fleet.some((_, ship) => this.overlaps(ship));
-    return (
-      <div class="harbour">
-        <Sea>
-          <div class="dock" />
-          {target && (
-            <div
-              class="ship shadow"
-              key="shadow"
-              style={lying(target, lengthOf(this.drag?.ship ?? 0))}
-            />
-          )}
-          {this.fleet.map((_, ship) => this.ship(ship))}
-        </Sea>
-        <div class="stack">
-          <h2>{title}</h2>
-          <p id="placing" class="note">
-            Drag each ship from the dock onto the grid, and click or tap it to turn it. With a
-            keyboard, Enter launches or turns a ship and the arrow keys move it.
-          </p>
-          <p class="news">
-            {isCrowded
-              ? "The red ships overlap."
-              : left
-                ? `${left} still in the dock.`
-                : "All at sea."}
-          </p>
-          <div class="actions">
-            <Button onclick={() => attempt(random)}>Random</Button>
-            <Button onclick={() => this.fleet.fill(null)}>Clear</Button>
-            <Button
-              look="primary"
-              off={left > 0 || !done}
-              why={left ? "Place every ship first." : undefined}
-              onclick={() => done?.(placeWords(placed))}
-            >
-              Done
-            </Button>
-          </div>
+export function Harbour({ draft, title, random, done }: HarbourProps) {
+  const docked = about.ships.map(() => null);
+  const [fleet, setFleet] = useState(() => recall<Fleet>("sessionStorage", draft) ?? docked);
+  const arrange = (arranged: Fleet) => {
+    keep("sessionStorage", draft, arranged);
+    setFleet(arranged);
+  };
+  const put = (ship: number, berth: Berth | null) => {
+    const arranged = fleet.with(ship, berth && snapped(berth, lengthOf(ship)));
+    arrange(arranged);
+    announce(describe(arranged, ship));
+  };
+  const placed = fleet.filter((berth) => berth !== null);
+  const left = fleet.length - placed.length;
+  const isCrowded = fleet.some((_, ship) => overlaps(fleet, ship));
+  return (
+    <div class="harbour">
+      <Sea>
+        <div class="dock" />
+        {fleet.map((_, ship) => (
+          <Ship key={ship} fleet={fleet} ship={ship} put={(berth) => put(ship, berth)} />
+        ))}
+      </Sea>
+      <div class="orders">
+        <h2>{title}</h2>
+        <p id="placing" class="note">
+          Drag each ship onto the grid, and click or tap it to turn it.{" "}
+          <span>With a keyboard, Enter launches or turns a ship and the arrow keys move it.</span>
+        </p>
+        <p class="news">
+          {isCrowded
+            ? "The red ships overlap."
+            : left
+              ? `${left} still in the dock.`
+              : "All at sea."}
+        </p>
+        <div class="actions">
+          <Button onClick={() => attempt(async () => arrange(parsePlace(await random())))}>
+            Random
+          </Button>
+          <Button onClick={() => arrange(docked)}>Clear</Button>
+          <Button
+            look="primary"
+            off={left > 0 || !done}
+            why={left ? "Place every ship first." : undefined}
+            onClick={() => done?.(placeWords(placed))}
+          >
+            Done
+          </Button>
         </div>
       </div>
-    );
-  }
+    </div>
+  );
+}
 
-  private ship(ship: number) {
-    const dragged = this.drag?.ship === ship ? this.drag.at : undefined;
-    return (
+function Ship(props: { fleet: Fleet; ship: number; put: (berth: Berth | null) => void }) {
+  const { fleet, ship, put } = props;
+  const [length, berth, [column, row] = DOCK[0]] = [lengthOf(ship), fleet[ship], DOCK[ship]];
+  const from = berth ?? { column, row, isDown: false };
+  /** `at` is set once the pointer has moved enough to mean it. */
+  const drag = useRef<{ x: number; y: number; at?: Berth } | null>(null);
+  const [dragged, setDragged] = useState<Berth>();
+  /** Null for a ship let go over the dock. */
+  const dropped = (at: Berth) => (at.row > SIZE - 0.2 ? null : snapped(at, length));
+  const target = dragged && dropped(dragged);
+
+  /** Turns a ship that is at sea, and launches one that is not. */
+  const turn = () => {
+    if (berth) return put({ ...berth, isDown: !berth.isDown });
+    const all = Array.from({ length: SIZE * SIZE }, (_, at) => snapped(berthAt(at), length));
+    const isFree = (each: Berth) => each.row >= 2 * ship && !overlaps(fleet, ship, each);
+    put(all.find(isFree) ?? berthAt(0));
+  };
+  const steer = (event: KeyboardEvent) => {
+    const step = ARROWS[event.key];
+    if (!step) return;
+    event.preventDefault();
+    if (berth) put({ ...berth, column: berth.column + step[0], row: berth.row + step[1] });
+    else turn();
+  };
+  const grab = (event: PointerEvent) => {
+    if (event.button || !event.isPrimary) return;
+    (event.currentTarget as Element).setPointerCapture(event.pointerId);
+    drag.current = { x: event.pageX, y: event.pageY };
+  };
+  const pull = (event: PointerEvent) => {
+    if (!drag.current || !event.isPrimary) return;
+    const [x, y] = [event.pageX - drag.current.x, event.pageY - drag.current.y];
+    const square = ((event.currentTarget as Element).parentElement?.clientWidth ?? 0) / SIZE;
+    if (drag.current.at || Math.hypot(x, y) > DRAG_PIXELS) {
+      drag.current.at = { ...from, column: from.column + x / square, row: from.row + y / square };
+      setDragged(drag.current.at);
+    }
+  };
+  const letGo = () => {
+    drag.current = null;
+    setDragged(undefined);
+  };
+  const release = () => {
+    if (drag.current?.at) put(dropped(drag.current.at));
+    else if (drag.current) turn();
+    letGo();
+  };
+  return (
+    <>
+      {target && <div class="ship shadow" style={lying(target, length)} />}
       <button
-        key={ship}
-        class={classes("ship", { dragged, crowded: this.overlaps(ship) })}
-        style={lying(dragged ?? this.berth(ship), lengthOf(ship))}
-        aria-label={this.describe(ship)}
+        class={classes("ship", { dragged, crowded: overlaps(fleet, ship) })}
+        style={lying(dragged ?? from, length)}
+        aria-label={describe(fleet, ship)}
         aria-describedby="placing"
-        onpointerdown={(event: PointerEvent) => this.grab(ship, event)}
-        onpointermove={(event: PointerEvent) => this.pull(event)}
-        onpointerup={() => this.release()}
-        onpointercancel={() => (this.drag = null)}
+        onPointerDown={grab}
+        onPointerMove={pull}
+        onPointerUp={release}
+        onPointerCancel={letGo}
         // Chromium takes a quick drag for a fling, and would spend the next tap on stopping it.
-        ontouchmove={(event: TouchEvent) => event.preventDefault()}
+        onTouchMove={(event) => event.preventDefault()}
         // Only a click that no pointer made, as by a key: `release` has handled the others.
-        onclick={(event: MouseEvent) => event.detail === 0 && this.turn(ship)}
-        onkeydown={(event: KeyboardEvent) => this.steer(ship, event)}
+        onClick={(event) => event.detail === 0 && turn()}
+        onKeyDown={steer}
       >
         <Hull ship={ship} />
       </button>
-    );
-  }
+    </>
+  );
+}
 
-  private berth(ship: number): Berth {
-    const [column, row] = DOCK[ship] ?? DOCK[0];
-    return this.fleet[ship] ?? { column, row, isDown: false };
-  }
+function describe(fleet: Fleet, ship: number): string {
+  const [name, berth] = [capitalised(about.ships[ship]?.name ?? ""), fleet[ship]];
+  if (!berth) return `${name}, in the dock`;
+  const squares = squaresOf(berth, lengthOf(ship)).map(squareName);
+  return `${name}, ${squares[0]} to ${squares.at(-1)}${overlaps(fleet, ship) ? ", overlapping" : ""}`;
+}
 
-  private describe(ship: number): string {
-    const [name, berth] = [capitalised(about.ships[ship]?.name ?? ""), this.fleet[ship]];
-    if (!berth) return `${name}, in the dock`;
-    const squares = squaresOf(berth, lengthOf(ship)).map(squareName);
-    return `${name}, ${squares[0]} to ${squares.at(-1)}${this.overlaps(ship) ? ", overlapping" : ""}`;
-  }
-
-  private overlaps(ship: number, berth = this.fleet[ship]): boolean {
-    const others = this.fleet.flatMap((at, other) =>
-      at && other !== ship ? squaresOf(at, lengthOf(other)) : [],
-    );
-    return !!berth && squaresOf(berth, lengthOf(ship)).some((square) => others.includes(square));
-  }
-
-  private put(ship: number, berth: Berth | null): void {
-    this.fleet[ship] = berth && snapped(berth, lengthOf(ship));
-    announce(this.describe(ship));
-  }
-
-  /** Turns a ship that is at sea, and launches one that is not. */
-  private turn(ship: number): void {
-    const berth = this.fleet[ship];
-    if (berth) return this.put(ship, { ...berth, isDown: !berth.isDown });
-    const all = Array.from({ length: SIZE * SIZE }, (_, at) =>
-      snapped(berthAt(at), lengthOf(ship)),
-    );
-    const isFree = (each: Berth) => each.row >= 2 * ship && !this.overlaps(ship, each);
-    this.put(ship, all.find(isFree) ?? berthAt(0));
-  }
-
-  private steer(ship: number, event: KeyboardEvent): void {
-    const [step, berth] = [ARROWS[event.key], this.fleet[ship]];
-    if (!step) return;
-    event.preventDefault();
-    if (!berth) return this.turn(ship);
-    this.put(ship, { ...berth, column: berth.column + step[0], row: berth.row + step[1] });
-  }
-
-  private grab(ship: number, event: PointerEvent): void {
-    if (event.button || !event.isPrimary) return;
-    (event.currentTarget as Element).setPointerCapture(event.pointerId);
-    this.drag = { ship, from: this.berth(ship), x: event.pageX, y: event.pageY };
-  }
-
-  private pull(event: PointerEvent): void {
-    const { drag } = this;
-    if (!drag || !event.isPrimary) return;
-    const [x, y] = [event.pageX - drag.x, event.pageY - drag.y];
-    const square = ((event.currentTarget as Element).parentElement?.clientWidth ?? 0) / SIZE;
-    if (drag.at || Math.hypot(x, y) > DRAG_PIXELS) {
-      const { column, row, isDown } = drag.from;
-      drag.at = { column: column + x / square, row: row + y / square, isDown };
-    }
-  }
-
-  private release(): void {
-    const { drag } = this;
-    this.drag = null;
-    if (drag?.at) this.put(drag.ship, this.dropped(drag.ship, drag.at));
-    else if (drag) this.turn(drag.ship);
-  }
-
-  /** Null for a ship let go over the dock. */
-  private dropped(ship: number, at: Berth): Berth | null {
-    return at.row > SIZE - 0.2 ? null : snapped(at, lengthOf(ship));
-  }
+function overlaps(fleet: Fleet, ship: number, berth = fleet[ship]): boolean {
+  const others = fleet.flatMap((at, other) =>
+    at && other !== ship ? squaresOf(at, lengthOf(other)) : [],
+  );
+  return !!berth && squaresOf(berth, lengthOf(ship)).some((square) => others.includes(square));
 }

@@ -1,56 +1,61 @@
-// The card that pops up when a ship goes down.
-import { get } from "../../core/api";
-import { h, redraw } from "../../core/dom";
-import { Hull } from "./art";
-
-interface Article {
-  title: string;
-  text: string;
-  source: string | null;
-}
+// The word that a ship has gone down, with a few lines about its kind. It covers nothing.
+import { useEffect, useState } from "preact/hooks";
+import { Button, Dialog } from "../../core/controls";
+import type { Shape } from "../../core/types";
+import type { Scene } from "../screen";
 
 const LICENCE = "https://creativecommons.org/licenses/by-sa/4.0/";
 
-export class Sinking {
-  private shown: { ship: number; headline: string; article?: Article } | null = null;
+interface SinkingProps {
+  ship: number;
+  headline: string;
+  read: Scene["article"];
+}
 
-  show(ship: number, headline: string): void {
-    const shown: typeof this.shown = (this.shown = { ship, headline });
-    // Without its article, the card still says which ship it was.
-    void get<Article>(`/ships/${ship}`)
-      .then((article) => (shown.article = article))
-      .then(redraw, () => {});
-  }
+export function Sinking({ ship, headline, read }: SinkingProps) {
+  const [article, setArticle] = useState<Shape<"Article">>();
+  const [isReading, setReading] = useState(false);
+  // Without its article, the card still says which ship it was.
+  useEffect(() => void read(ship).then(setArticle, () => {}), [ship]);
+  return (
+    <section class="sinking" aria-label="A ship has sunk">
+      <h2>{headline}</h2>
+      {article && (
+        <>
+          <div class="article" tabIndex={0} role="group" aria-label={article.title}>
+            <Article {...article} />
+          </div>
+          <Button look="quiet" onClick={() => setReading(true)}>
+            About this ship
+          </Button>
+        </>
+      )}
+      {article && isReading && (
+        <Dialog title={article.title} onClose={() => setReading(false)}>
+          <Article {...article} />
+        </Dialog>
+      )}
+    </section>
+  );
+}
 
-  hide(): void {
-    this.shown = null;
-  }
-
-  draw() {
-    if (!this.shown) return null;
-    const { ship, headline, article } = this.shown;
-    return (
-      <section class="sinking" key={headline} aria-label="A ship has sunk">
-        <Hull ship={ship} />
-        <h2>{headline}</h2>
-        <p>{article?.text}</p>
-        {article?.source && (
-          <p class="note">
-            From{" "}
-            <a href={article.source} target="_blank" rel="noreferrer">
-              “{article.title}” on Wikipedia
-            </a>
-            , under{" "}
-            <a href={LICENCE} target="_blank" rel="noreferrer">
-              CC BY-SA 4.0
-            </a>
-            .
-          </p>
-        )}
-        <button class="close" aria-label="Close" onclick={() => this.hide()}>
-          ×
-        </button>
-      </section>
-    );
-  }
+function Article({ title, text, source }: Shape<"Article">) {
+  return (
+    <>
+      <p>{text}</p>
+      {source && (
+        <p class="note">
+          From{" "}
+          <a href={source} target="_blank" rel="noreferrer">
+            “{title}” on Wikipedia
+          </a>
+          , under{" "}
+          <a href={LICENCE} target="_blank" rel="noreferrer">
+            CC BY-SA 4.0
+          </a>
+          .
+        </p>
+      )}
+    </>
+  );
 }

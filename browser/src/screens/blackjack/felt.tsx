@@ -1,5 +1,5 @@
 // The table itself: the dealer, the printed rules and six places.
-import { classes, h } from "../../core/dom";
+import { classes } from "../../core/controls";
 import { capitalised, money, signedMoney } from "../../core/words";
 import { isOurs, type Scene } from "../screen";
 import { Card, FaceDown, Stack } from "./pieces";
@@ -15,14 +15,20 @@ export function Felt({ scene }: { scene: Scene<BlackjackView> }) {
   const free = PLACES - view.players.length;
   const freePlaces = (count: number) =>
     Array.from({ length: count }, () => (
-      <div class="place free" key="free">
+      <div class="place free">
         <span class="circle" />
       </div>
     ));
+  const hasDealerNatural =
+    isBetweenRounds(view) &&
+    view.last_payments.some(({ hands }) =>
+      hands.some(({ outcome }) => outcome === "dealer natural"),
+    );
   return (
-    <div class="felt">
+    <div class={classes("felt", { crowded: view.players.length > 2 })}>
       <p class="shoe">
-        Round {view.rounds_paid + Number(!view.over)} · {view.cards_left} cards in the shoe
+        Round {view.rounds_paid + Number(!view.over)}
+        <span>{view.cards_left} cards left</span>
       </p>
       <Dealer view={view} />
       <div class="printed">
@@ -35,13 +41,13 @@ export function Felt({ scene }: { scene: Scene<BlackjackView> }) {
           </text>
         </svg>
         <p>
-          Dealer stands on {view.dealer_stands_on}, hits {view.dealer_stands_on - 1} or less ·
-          Insurance pays 2 to 1
-          <br />
-          Perfect Pairs pay 25, 12 or 6 to 1
+          {hasDealerNatural
+            ? "A dealer’s blackjack takes only the original bet."
+            : `Dealer stands on ${view.dealer_stands_on}, hits ${view.dealer_stands_on - 1} or less`}
+          <span>Insurance pays 2 to 1 · Perfect Pairs pay 25, 12 or 6 to 1</span>
         </p>
       </div>
-      <div class={classes("places", { crowded: view.players.length > 2 })}>
+      <div class="places">
         {freePlaces(Math.floor(free / 2))}
         {view.players.map((_, seat) => (
           <Place key={seat} scene={scene} seat={seat} />
@@ -84,7 +90,7 @@ function Place({ scene, seat }: { scene: Scene<BlackjackView>; seat: number }) {
   ];
   const look = {
     due: isDue,
-    ours: scene.hands.length === 1 && isOurs(scene, seat),
+    ours: isOurs(scene, seat) && (scene.hands.length === 1 || isDue),
     gone: !player.seated,
     split: hands.length > 1,
   };
@@ -108,8 +114,7 @@ function Place({ scene, seat }: { scene: Scene<BlackjackView>; seat: number }) {
       </span>
       <span class="plate">
         <b>{names[seat]}</b>
-        {money(player.spare)}
-        {!player.seated && " · left"}
+        {staked > 0 && <span>{money(staked)}</span>}
       </span>
     </div>
   );
@@ -127,11 +132,11 @@ function Hand(props: { hand: Cards; paid?: Payment["hands"][number]; isActive: b
       </div>
       <span class="total">
         {totalOf(hand)}
-        {hand.doubled && " · doubled"}
+        {hand.doubled && <span> · doubled</span>}
       </span>
       {paid && (
         <span class={classes("outcome", { won: paid.amount > 0, lost: paid.amount < 0 })}>
-          {OUTCOMES[paid.outcome]} {paid.amount !== 0 && signedMoney(paid.amount)}
+          <span>{OUTCOMES[paid.outcome]}</span> {paid.amount !== 0 && signedMoney(paid.amount)}
         </span>
       )}
     </div>

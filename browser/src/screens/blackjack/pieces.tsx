@@ -1,5 +1,5 @@
 // Cards and chips.
-import { classes, h } from "../../core/dom";
+import { classes } from "../../core/controls";
 import { cardName } from "./view";
 
 export const CHIPS = [1, 5, 25, 100, 500];

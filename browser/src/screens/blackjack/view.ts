@@ -1,45 +1,10 @@
 // A blackjack view, and what it says in words.
-import type { Played, View } from "../../core/types";
+import type { Played, Shape } from "../../core/types";
 import { money, signedMoney } from "../../core/words";
 
-export interface Cards {
-  cards: string[];
-  total: number;
-  soft: boolean;
-  doubled: boolean;
-}
-
-export interface Player {
-  balance: number;
-  spare: number;
-  bet: number;
-  pairs_bet: number;
-  insured: boolean;
-  seated: boolean;
-  hands: Cards[];
-}
-
-export interface Payment {
-  seat: number;
-  hands: { hand: Cards; outcome: keyof typeof OUTCOMES; amount: number }[];
-  insurance: number;
-  pairs: number;
-  pair_name: string;
-  net: number;
-}
-
-export interface BlackjackView extends View {
-  phase: "bets" | "deal" | "insurance" | "play" | "dealer";
-  players: Player[];
-  active_hand: number;
-  dealer: Cards;
-  dealer_stands_on: number;
-  decks: number;
-  cards_left: number;
-  rounds_paid: number;
-  last_dealer: Cards;
-  last_payments: Payment[];
-}
+export type BlackjackView = Shape<"BlackjackView">;
+export type Cards = Shape<"HandView">;
+export type Payment = Shape<"PaymentView">;
 
 export const OUTCOMES = {
   natural: "Blackjack",
@@ -79,8 +44,8 @@ function paid(payment: Payment, names: string[]): string {
 /** `before` is the view that the event changed, if it is known: it tells who got the card. */
 export function sentence(
   { seat, words, view }: Played<BlackjackView>,
-  before: BlackjackView | undefined,
   names: string[],
+  before?: BlackjackView,
 ): string {
   const [verb = "", argument = "", , pairs] = words.split(" ");
   if (seat !== null) {

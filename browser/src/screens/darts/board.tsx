@@ -1,4 +1,3 @@
-import { h } from "../../core/dom";
 import {
   bedPath,
   CLOCKWISE,

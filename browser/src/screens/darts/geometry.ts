@@ -1,10 +1,9 @@
 // A regulation board, in millimetres from its centre, with y pointing down.
 
-export interface Landing {
-  /** 1 to 20, or `BULL`. */
-  section: number;
-  multiplier: number;
-}
+import type { Shape } from "../../core/types";
+
+/** Its section is 1 to 20, or `BULL`. */
+export type Landing = Shape<"Landing">;
 
 export const BULL = 25;
 export const CLOCKWISE = [20, 1, 18, 4, 13, 6, 10, 15, 2, 17, 3, 19, 7, 16, 8, 11, 14, 9, 12, 5];

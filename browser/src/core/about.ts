@@ -1,0 +1,12 @@
+import type { Game, Shape } from "./types";
+
+/** Filled in before the first page is drawn. */
+export const about = { games: [], ships: [] } as unknown as Shape<"About">;
+
+export function findGame(name: string | null): Game | undefined {
+  return about.games.find((game) => game.name === name);
+}
+
+export function titleOf(name: string | null): string {
+  return name === "even-or-odd" ? "Even or Odd" : (findGame(name)?.title ?? name ?? "Table");
+}

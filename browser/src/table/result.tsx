@@ -1,0 +1,71 @@
+// How the game ended, and the offer of another.
+import { useEffect, useRef } from "preact/hooks";
+import { findGame } from "../core/about";
+import { post, request } from "../core/api";
+import { Button, useBusy } from "../core/controls";
+import { attempt } from "../core/messages";
+import { go } from "../core/router";
+import type { Snapshot } from "../core/types";
+import { isolated, listed } from "../core/words";
+import type { Farewell } from "../screens/endings";
+
+export function Result({ table, farewell }: { table: Snapshot; farewell: Farewell }) {
+  const { ending, next, rematch, hands } = table;
+  const section = useRef<HTMLElement>(null);
+  useEffect(() => {
+    if (!document.activeElement?.matches("input")) section.current?.focus({ preventScroll: true });
+  }, []);
+  return (
+    <section class="result" tabIndex={-1} ref={section}>
+      <h2>{farewell.headline}</h2>
+      <p role="status">{[farewell.cause, offerOf(table)].join(" ").trim()}</p>
+      <div class="row">
+        {ending && hands.length > 0 && (!next || rematch) && <Rematch table={table} />}
+        {next && !rematch && (
+          <a class="button primary" href={`/table/${next}`}>
+            Next game
+          </a>
+        )}
+        {ending ? (
+          <>
+            <a class="button" href={`/replay/${ending.record}`}>
+              Replay
+            </a>
+            <a class="button" href={`/check/${ending.record}`} aria-label="Check this game">
+              Check
+            </a>
+          </>
+        ) : (
+          <a class="button" href="/">
+            Back to the games
+          </a>
+        )}
+      </div>
+    </section>
+  );
+}
+
+function offerOf({ rematch, why_no_rematch }: Snapshot): string {
+  if (!rematch) return why_no_rematch ?? "";
+  if (!rematch.is_yours) return `${listed(rematch.offered_by.map(isolated))} would like a rematch.`;
+  return `Rematch offered; waiting for ${listed(rematch.waiting_for.map(isolated)) || "the host"}.`;
+}
+
+function Rematch({ table: { id, game, rematch } }: { table: Snapshot }) {
+  const [isBusy, once] = useBusy();
+  const act = (work: () => Promise<unknown>) => () => attempt(() => once(work));
+  const agree = act(async () => {
+    const next = await post<Snapshot>(`/tables/${id}/rematch`);
+    if (next.status !== "waiting" && location.pathname.endsWith(id)) go(`/table/${next.id}`);
+  });
+  const refuse = act(() => request("DELETE", `/tables/${id}/rematch`));
+  if (rematch?.is_yours) return <Button onClick={refuse}>Withdraw</Button>;
+  return (
+    <>
+      <Button look="primary" off={isBusy} onClick={agree}>
+        {rematch ? "Accept" : findGame(game)?.has_chips ? "Play again" : "Rematch"}
+      </Button>
+      {rematch && <Button onClick={refuse}>Decline</Button>}
+    </>
+  );
+}

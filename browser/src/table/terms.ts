@@ -1,0 +1,29 @@
+// A table's terms in plain words.
+import { findGame } from "../core/about";
+import type { Snapshot, Summary } from "../core/types";
+import { duration, label } from "../core/words";
+
+const OPTIONS: Record<string, string | undefined> = {
+  goal: "Points to win",
+  equal_turns: "Both get as many turns",
+  decks: "Decks of cards",
+};
+const UNSAID = ["players", "chips", "close_on_leave"];
+
+export function optionLabel(name: string): string {
+  return OPTIONS[name] ?? label(name);
+}
+
+export function clockOf({ seconds_per_move: seconds }: Summary): string {
+  return seconds ? `${duration(seconds)} for each move` : "No clock";
+}
+
+export function termsOf(table: Snapshot): string {
+  const chosen = Object.entries(table.options)
+    .filter(([name, value]) => value !== false && !UNSAID.includes(name))
+    .map(([name, value]) => optionLabel(name) + (value === true ? "" : `: ${String(value)}`));
+  const chips =
+    findGame(table.game)?.has_chips && (table.own_chips ? "Own chips" : "Practice chips");
+  const mode = table.mode === "chain" && "Every move on Ethereum";
+  return [clockOf(table), chips, ...chosen, mode].filter(Boolean).join(" · ");
+}

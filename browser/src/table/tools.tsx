@@ -1,0 +1,101 @@
+// Giving up, and the table's menu.
+import { useState } from "preact/hooks";
+import { findGame, titleOf } from "../core/about";
+import { post, request } from "../core/api";
+import { Button, Dialog, Icon, Select } from "../core/controls";
+import { openLogin } from "../core/login";
+import { attempt, toggleMute } from "../core/messages";
+import { login, PACES, save, saved } from "../core/saved";
+import type { Snapshot } from "../core/types";
+import { capitalised } from "../core/words";
+import { type Scene, stillPlaying } from "../screens/screen";
+import { termsOf } from "./terms";
+
+interface Props {
+  table: Snapshot;
+  scene: Scene;
+}
+
+export function Tools({ table, scene }: Props) {
+  const [dialog, setDialog] = useState<"menu" | "resign" | null>(null);
+  const close = () => setDialog(null);
+  const abort = () => attempt(() => request("DELETE", `/tables/${table.id}`));
+  const isPlaying = stillPlaying(scene).length > 0;
+  return (
+    <>
+      {isPlaying &&
+        (table.can_abort ? (
+          <Button why="Call the game off. It will count for nobody." onClick={abort}>
+            Abort
+          </Button>
+        ) : (
+          <Button look="danger" onClick={() => setDialog("resign")}>
+            Resign
+          </Button>
+        ))}
+      <Button look="square-button" label="Menu" onClick={() => setDialog("menu")}>
+        <Icon name="menu" />
+      </Button>
+      {dialog === "menu" && <Menu table={table} close={close} />}
+      {dialog === "resign" && isPlaying && <Resignation {...{ table, scene, close }} />}
+    </>
+  );
+}
+
+function Menu({ table, close }: { table: Snapshot; close: () => void }) {
+  const { pace, isMuted } = saved.value;
+  const account = () => {
+    close();
+    openLogin();
+  };
+  return (
+    <Dialog title={titleOf(table.game)} onClose={close}>
+      <p class="note">{termsOf(table)}</p>
+      <div class="tools">
+        <Button onClick={toggleMute}>{isMuted ? "Unmute" : "Mute"}</Button>
+        <Select
+          bare
+          label="Pace"
+          value={pace}
+          choices={Object.keys(PACES).map((each) => [each, `${capitalised(each)} pace`])}
+          set={(chosen) => save({ pace: chosen as keyof typeof PACES })}
+        />
+        <a class="button" href={`/new/${table.game}`}>
+          New game
+        </a>
+        <Button onClick={account}>{login.value ? "Your login" : "Log in"}</Button>
+      </div>
+      <h3>How to play</h3>
+      {findGame(table.game)
+        ?.help.split("\n")
+        .map((paragraph) => (
+          <p>{paragraph}</p>
+        ))}
+    </Dialog>
+  );
+}
+
+function Resignation({ table, scene, close }: Props & { close: () => void }) {
+  const seats = stillPlaying(scene).map((hand) => hand.seat);
+  const resign = (seat: number) => {
+    close();
+    attempt(() => post(`/tables/${table.id}/resignation`, { seat }));
+  };
+  return (
+    <Dialog title="Resign this game?" onClose={close}>
+      <p>
+        It is recorded as a loss.{" "}
+        {findGame(table.game)?.has_chips &&
+          "You also lose what you have staked in this round. To go with your winnings, press Leave on your turn instead."}
+      </p>
+      <div class="row wrap">
+        <Button onClick={close}>Play on</Button>
+        {seats.map((seat) => (
+          <Button look="danger" onClick={() => resign(seat)}>
+            {seats.length > 1 ? `Resign as ${scene.names[seat]}` : "Yes, resign"}
+          </Button>
+        ))}
+      </div>
+    </Dialog>
+  );
+}

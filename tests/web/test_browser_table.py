@@ -1,0 +1,201 @@
+"""Two people meet and play, in Chromium: on the embedded chain, and on one that lasts."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.web.harness import HERE, LIFTED, OPEN, Site, code_of, due
+from tests.web.tabs import PHONE
+from tools.anvil import Anvil
+
+# Stops a socket's traffic both ways without closing it, as a dead Wi-Fi link does.
+SILENCER = """
+window.WebSocket = class extends WebSocket {
+  constructor(url) {
+    super(url);
+    (window.sockets ??= []).push(this);
+    this.addEventListener("message", (event) => this.isDead && event.stopImmediatePropagation());
+  }
+  send(text) { this.isDead || super.send(text); }
+};
+"""
+
+
+@pytest.fixture(scope="module", params=["embedded", "anvil"])
+def either(request, tmp_path_factory):
+    if request.param == "embedded":
+        yield request.getfixturevalue("site")
+        return
+    home = tmp_path_factory.mktemp("anvil")
+    with Anvil("--block-time=0.25") as anvil, Site(home, f"--network={anvil.uri}", *LIFTED) as site:
+        yield site
+
+
+def bar(tab, guest):
+    return tab(".player", has_text=guest.name)
+
+
+def test_strangers_meet_talk_play_and_haggle_over_a_rematch(either, visit):
+    ann, ben = either.guest(), either.guest()
+    desk = visit(f"{either.url}/new/darts", ann)
+    desk.field("Time for each move").select_option("1 minute")
+    desk.field("Points to win").fill("1")
+    desk.page.get_by_label("List the table").check()
+    desk.button("Open the table").click()
+    desk.shows("works on this computer only")
+    phone = visit(either.url, ben, **PHONE)
+    listing = phone("#open li", has_text=ann.name)
+    expect(listing).to_contain_text("1 minute for each move")
+    listing.get_by_role("button").tap()
+
+    expect(desk.page).to_have_title("● Your turn · Darts · Parlour")
+    expect(phone.page).to_have_title("Darts · Parlour")
+    expect(bar(desk, ben).get_by_role("img")).to_have_accessible_name("At the table")
+    expect(bar(phone, ann).locator(".clock.running")).to_contain_text("0:5")
+    expect(bar(phone, ben).locator(".clock")).to_have_text("1:00")
+    assert desk.notes > phone.notes == 0
+
+    markup = "<img src=x onerror=alert(1)> hello"
+    desk.field("Say something").fill(markup)
+    desk.press("Enter")
+    phone.button("Chat, 1 new").tap()
+    expect(phone(".chat li")).to_have_text([f"{ann.name} {markup}"])
+    phone.button("Chat").tap()
+
+    desk.button("Throw").click()
+    first = desk.table
+    expect(desk(".result h2")).to_have_text(re.compile(r"You win, \d+–0"))
+    expect(phone(".result h2")).to_have_text(re.compile(r"You lose, 0–\d+"))
+
+    desk.button("Rematch").click()
+    phone.shows(f"{ann.name} would like a rematch")
+    assert not phone.out_of_view()
+    phone.button("Decline").click()
+    desk.shows(f"{ben.name} declined the rematch")
+    phone.button("Rematch").click()
+    phone.button("Withdraw").click()
+    desk.shows(f"{ben.name} withdrew the rematch")
+    phone.button("Rematch").click()
+    desk.button("Accept").click()
+    expect(phone(".status")).to_contain_text(f"Waiting for {ann.name}")
+    assert desk.has_turn()
+    assert desk.table == phone.table != first
+    expect(desk(".chat li")).to_have_count(1)
+
+    phone.button("Abort").tap()
+    desk.shows(f"{ben.name} aborted the game")
+    desk.page.goto(f"{either.url}/player")
+    expect(desk(".profile")).to_contain_text("1 win in 1 game")
+    expect(desk(".rivals tbody tr")).to_have_text([f"{ben.name}101"])
+    desk.is_accessible()
+
+
+def test_chips_go_to_the_table_and_come_home_while_the_other_plays_on(either, visit):
+    ann, ben = either.guest(), either.guest()
+    table = ann.open("blackjack", HERE, OPEN, own_chips=True)
+    tabs = desk, phone = visit(table["invite"], ann), visit(table["invite"], ben, **PHONE)
+    phone.shows("5 minutes for each move · Own chips")
+    phone.button("Take a seat").tap()
+    desk.button("Return to your seat").click()
+    for tab in tabs:
+        tab.has_turn()
+        expect(tab.button("Place bet")).to_be_disabled()
+        tab.button("Add $25").dblclick()
+        tab(".spot").last.click()
+        tab.button("Add $1").click()
+        expect(tab(".spots b")).to_have_text(["$50", "$1", "$949"])
+        tab.button("Place bet").click()
+    desk.shows(f"{ben.name} bets $50 and $1 on pairs.")
+    while not (shown := ann.look(table["id"]))["view"]["rounds_paid"]:
+        for guest in (ann, ben):
+            if (hand := due(guest.look(table["id"]))) and hand["view"]["phase"] != "bets":
+                guest.move(table["id"], "stand" if "stand" in hand["view"]["legal"] else "decline")
+    chips = shown["view"]["scores"]
+    expect(desk.button("Again: $51")).to_be_enabled()
+    assert not desk.out_of_view()
+
+    desk.button("Leave").click()
+    expect(desk(".result h2")).to_have_text(
+        re.compile(rf"You leave with \${int(chips[0]):,}.* \([+−]")
+    )
+    expect(desk(".rail")).to_have_count(0)
+    expect(desk.button("Resign")).to_have_count(0)
+    # Where other nodes could have joined, the table closes for a leaver and another opens.
+    phone.button("Add $5").tap()
+    phone.button("Place bet").tap()
+    ben.wait(
+        table["id"], lambda now: now["view"]["players"][1]["bet"] or now["view"]["rounds_paid"] > 1
+    )
+    while (hand := due(shown := ben.look(table["id"]))) and hand["view"]["phase"] != "bets":
+        ben.move(table["id"], "stand" if "stand" in hand["view"]["legal"] else "decline")
+    if shown["options"]["close_on_leave"]:
+        phone.page.wait_for_url(lambda url: table["id"] not in url)
+    assert phone.has_turn()
+    assert ben.get("/me/profile")["chips_at"] == phone.table
+    assert ben.look(phone.table)["view"]["scores"][-1] == shown["view"]["scores"][1]
+
+    desk.link("Games").click()
+    desk.button("Play now: Blackjack").click()
+    expect(desk(".spare")).to_contain_text(f"${int(chips[0]):,}")
+
+
+def test_a_silent_line_is_noticed_and_the_move_made_meanwhile_arrives(site, visit):
+    table, ann, ben = site.pair("darts")
+    tab = visit(f"{site.url}/table/{table}", ben, script=SILENCER)
+    expect(bar(tab, ann)).to_contain_text("away")
+    tab.page.wait_for_function("() => sockets.at(-1)?.readyState === 1")
+    tab.page.evaluate("sockets.at(-1).isDead = true")
+    ann.move(table, "throw")
+    assert tab.has_turn()
+    assert tab.page.evaluate("sockets.length") == 2
+
+
+def test_a_time_out_is_called_one_and_an_offer_goes_with_its_makers_page(site, visit):
+    ann, ben = site.guest(), site.guest()
+    table = ann.open("darts", HERE, OPEN, clock=3)
+    tab = visit(f"{site.url}/table/{table['id']}", ann)
+    tab.shows("3 seconds for each move")
+    ben.post(f"/invites/{code_of(table)}/seat")
+    for guest in (ann, ben):
+        guest.move(table["id"], "throw")
+    expect(tab(".result")).to_contain_text("You ran out of time.")
+    tab.button("Rematch").click()
+    assert ben.wait(table["id"], lambda shown: shown["rematch"])["rematch"]["offered_by"] == [
+        ann.name
+    ]
+    tab.link("Replay").click()
+    shown = ben.wait(table["id"], lambda shown: not shown["rematch"])
+    assert shown["why_no_rematch"] == f"{ann.name} has left."
+    tab.press("End")
+    expect(tab(".stepper p")).to_have_text(f"{ann.name} ran out of time. {ben.name} wins")
+
+
+def test_a_double_click_plays_neither_twice_nor_for_the_next_person(site, visit):
+    guest = site.guest()
+    table = guest.open("darts", HERE, HERE | {"name": "Next"})["id"]
+    tab = visit(f"{site.url}/table/{table}", guest)
+    tab.has_turn()
+    tab.button("Throw").hover()
+    # By the second click the first has been answered. Its time stamp is that of a double click.
+    tab.page.evaluate("Object.defineProperty(MouseEvent.prototype, 'timeStamp', {value: 1})")
+    for count in (1, 2):
+        tab.page.mouse.down(click_count=count)
+        tab.page.mouse.up(click_count=count)
+        tab.shows("Your move, Next")
+    tab.button("Throw").press("Enter")
+    tab.shows(f"Your move, {guest.name}")
+    assert [event["seat"] for event in guest.events(table) if event["words"] == "throw"] == [0, 1]
+
+
+@pytest.mark.parametrize(
+    ("game", "bots"), [("pig", 5), ("darts", 1), ("morra", 1), ("blackjack", 5)]
+)
+def test_all_that_is_needed_to_play_is_in_view_at_every_size(site, visit, game, bots):
+    guest = site.guest()
+    table = guest.open(game, HERE, *[{"kind": "bot"}] * bots)["id"]
+    if game == "blackjack":
+        guest.move(table, "bet 10 pairs 1")
+    tab = visit(f"{site.url}/table/{table}", guest)
+    tab.has_turn()
+    assert not tab.out_of_view()
