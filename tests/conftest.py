@@ -23,6 +23,12 @@ settings.register_profile("long", max_examples=300, **_common)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
 
+def pytest_terminal_summary(terminalreporter, config):
+    wants_report = config.getoption("--gas") or config.getoption("--coverage")
+    if wants_report and "foundry" not in (config.getoption("--network") or ""):
+        terminalreporter.write_line("The embedded chain cannot trace; 'make report' uses anvil.")
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     """No test touches the data of whoever runs it."""

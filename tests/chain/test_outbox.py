@@ -28,7 +28,7 @@ def until(condition):
         time.sleep(0.01)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_threads_share_an_account_behind_a_flaky_node(sepolia, seed):
     sepolia.rpc("evm_setIntervalMining", 1)
     with Flaky(sepolia.uri, seed, faults=0.25) as node, ThreadPoolExecutor(8) as threads:

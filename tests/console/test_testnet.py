@@ -1,17 +1,28 @@
-"""A rehearsal of Sepolia: its chain id, timed blocks and an encrypted keyfile account."""
+"""A rehearsal of Sepolia: its chain id, timed blocks, a flaky node and an encrypted account."""
 
 import json
+import os
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 from eth_account import Account
 
 from parlour.chain.artifacts import CONTRACTS
+from tests.support.flaky import Flaky
+from tests.web.harness import BOT, FLEETS, HERE, Site, due, is_tossed
 from tools.anvil import Anvil
 
 SEPOLIA = 11155111
-NETWORK = "--network=ethereum:sepolia:node"
+BASE_SEPOLIA = 84532
+SEED = int(os.environ.get("FLAKY_SEED", "1"))
+TABLES = {
+    "pig": "--option goal=20",
+    "darts": "--option goal=50",
+    "battleship": "",
+    "blackjack": "--rounds 2",
+}
 PASSPHRASE = "correct horse"
 
 
@@ -29,19 +40,101 @@ def ape(start, tmp_path):
     keyfile = Account.encrypt(account.key, PASSPHRASE, iterations=16)
     (folder / "accounts" / "me.json").write_text(json.dumps(keyfile))
 
-    def run(node, line, **details):
-        config = {"node": {"ethereum": {"sepolia": {"uri": node.uri}}}}
+    def run(node, line, ecosystem="ethereum", **details):
+        config = {"node": {ecosystem: {"sepolia": {"uri": node.uri}}}}
         (folder / "ape-config.yaml").write_text(json.dumps(config))
         program, *words = line.split()
         env = {"APE_DATA_FOLDER": str(folder)} | details.pop("env", {})
         # Without a terminal of its own, it reads the passphrase from the pipe.
-        return start(*words, NETWORK, program=program, env=env, start_new_session=True, **details)
+        words.append(f"--network={ecosystem}:sepolia:node")
+        return start(*words, program=program, env=env, start_new_session=True, **details)
 
     run.address = account.address
     return run
 
 
-def test_interrupted_deployment_is_finished_and_then_played_on(ape, sepolia, home, tmp_path):
+@pytest.fixture
+def hosted(sepolia, parlour):
+    """Behind a flaky node, with Parlour's own account funded and the contracts deployed."""
+    with Flaky(sepolia.uri, SEED) as node:
+        address = parlour(f"deploy --network {node.uri}").complaint.split()[1]
+        sepolia.rpc("anvil_setBalance", address, hex(10**18))
+        assert parlour(f"deploy --network {node.uri} --yes").status == 0
+
+        def paid():
+            """For how many transactions, since the deployment."""
+            count = sepolia.rpc("eth_getTransactionCount", address, "pending")
+            return int(count, 16) - len(CONTRACTS)
+
+        node.paid = paid
+        yield node
+    assert node.seen["fault"] > 20 < node.seen["lag"]
+
+
+def test_all_five_games_are_played_to_the_end(ape, hosted, parlour):
+    seats = {"even-or-odd": 1, "blackjack": 1}
+    for game, flags in {"even-or-odd": "", **TABLES}.items():
+        before = hosted.paid()
+        playing = ape(hosted, f"ape run play {game} {'--seat bot ' * seats.get(game, 2)}{flags}")
+        assert playing.finish().status == 0, playing.out[-2000:]
+        assert hosted.paid() - before == (2 if game == "even-or-odd" else 1)
+    assert {row["game"] for row in parlour("history --json").lines} == {"even-or-odd", *TABLES}
+
+
+def test_friends_play_every_table_game_to_the_end(hosted, start, parlour, tmp_path, monkeypatch):
+    network, record = f"--network={hosted.uri}", tmp_path / "games"
+    for count, (game, flags) in enumerate(TABLES.items(), 1):
+        host = start("host", game, "--seat=bot", "--seat=open", *flags.split(), network, "--json")
+        invite = host.expect(r"parlour join (\S+)\n")[1]
+        with monkeypatch.context() as elsewhere:
+            elsewhere.setenv("PARLOUR_HOME", str(tmp_path / "friend"))
+            rounds = flags * (game == "blackjack")
+            friend = parlour(
+                f"join {invite} --seat=bot {network} --json --record={record} {rounds}"
+            )
+        assert friend.json["winners"] == host.finish().json["winners"]
+        assert "too little to defend you" in friend.out
+        assert hosted.paid() == count
+        assert "recorded the same result" in parlour(f"verify {record} {network}").out
+
+
+def test_site_plays_all_five_games_to_the_end(hosted, home):
+    def play(game):
+        guest = site.guest()
+        if game == "even-or-odd":
+            played = guest.post("/even-or-odd", key="a", choice="ODD", number=1)
+            assert guest.get("/even-or-odd/progress?key=a") == {"confirmations": 2, "needed": 2}
+            return played["transaction"]
+        options = {"goal": 20} if game in ("pig", "darts") else {}
+        table = guest.open(game, HERE, *[BOT] * (game != "blackjack"), options=options)["id"]
+        if game == "battleship":
+            guest.move(table, FLEETS[0])
+            guest.wait(table, lambda shown: is_tossed(shown) and due(shown))
+        return guest.finish(table)["ending"]["transaction"]
+
+    with Site(home, f"--network={hosted.uri}") as site, ThreadPoolExecutor(5) as guests:
+        assert len(set(guests.map(play, ["even-or-odd", *TABLES]))) == 5
+    assert hosted.paid() == 6
+
+
+def test_base_sepolia_is_deployed_to_and_played_on_through_its_plugin(ape):
+    with (
+        Anvil("--chain-id", BASE_SEPOLIA, "--network", "optimism", "--block-time", 0.3) as base,
+        Flaky(base.uri, SEED) as node,
+    ):
+        base.rpc("anvil_setBalance", ape.address, hex(10**18))
+        # A fee oracle that always answers 10^12 wei.
+        base.rpc("anvil_setCode", "0x42" + "0" * 37 + "F", "0x64e8d4a510005f5260205ff3")
+        deploying = ape(node, "ape run deploy --account me --yes", "base")
+        deploying.type(PASSPHRASE)
+        assert deploying.finish().status == 0
+        assert "The rollup adds up to 0.000001 ETH" in deploying.out
+        playing = ape(node, "ape run play darts --seat bot --seat bot --account me --json", "base")
+        playing.type(PASSPHRASE)
+        assert playing.finish().json["transactions"] == 1
+
+
+def test_interrupted_deployment_is_finished(ape, sepolia, home):
     sepolia.rpc("anvil_setBalance", ape.address, hex(10**18))
     first = ape(sepolia, "ape run deploy --account me")
     first.type(PASSPHRASE)
@@ -59,15 +152,6 @@ def test_interrupted_deployment_is_finished_and_then_played_on(ape, sepolia, hom
     assert int(sepolia.rpc("eth_getTransactionCount", ape.address, "latest"), 16) == len(CONTRACTS)
     recorded = json.loads((home / "deployments" / f"{SEPOLIA}.json").read_text())
     assert list(recorded["contracts"]) == list(CONTRACTS)
-
-    host = ape(sepolia, "parlour host darts --seat bot --option goal=50 --account me --json")
-    host.type(PASSPHRASE)
-    invite = host.expect(r"parlour join (\S+)\n")[1]
-    penniless = ape(sepolia, f"parlour join {invite} --seat bot --json", home=tmp_path / "friend")
-    result = host.finish().json
-    assert result["transactions"] == 1
-    assert penniless.finish().json["winners"] == result["winners"]
-    assert "too little to defend you" in penniless.out
 
 
 def test_no_funds_stops_before_anything_is_sent(ape, sepolia, home):
@@ -101,7 +185,7 @@ def test_sources_are_published_through_an_explorer_plugin(ape, sepolia, tmp_path
 
 def test_playing_before_deploying_says_what_to_do(parlour, sepolia, home):
     line = f"play darts --seat bot --seat bot --network {sepolia.uri}"
-    address = parlour(line).complaint.split()[1]
+    address = parlour(f"deploy --network {sepolia.uri}").complaint.split()[1]
     sepolia.rpc("anvil_setBalance", address, hex(10**18))
     assert "deploy it with 'ape run deploy'" in parlour(line).complaint
     assert "Nothing was deployed" in parlour(f"deploy --network {sepolia.uri}", "n\n").complaint

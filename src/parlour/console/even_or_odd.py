@@ -29,6 +29,10 @@ def play_even_or_odd(session: Session, ledger: Ledger, player: Player, is_seeded
     terminal, game = session.terminal, EvenOrOdd(ledger.contract("EvenOrOdd"), ledger.wallet)
     terminal.print(Panel(Text(HELP), title="Even or Odd", border_style="cyan", width=80))
 
+    def show_sending() -> None:
+        if not ledger.chain.is_dev:
+            terminal.print("Waiting for a block…", style="dim")
+
     def show_progress(count: int) -> None:
         if missing := ledger.chain.confirmations - count:
             terminal.print(f"The play is mined; waiting for {counted(missing, 'confirmation')}.")
@@ -40,6 +44,7 @@ def play_even_or_odd(session: Session, ledger: Ledger, player: Player, is_seeded
         side = _ask(
             session, player, keys(("e", "even"), ("o", "odd")), _SIDES, "Choose even or odd"
         )
+        show_sending()
         chosen = game.choose(side)
         terminal.print(receipt_line(chosen, f"chose {side}"))
         number = _ask(session, player, Text("Play 0, 1 or 2"), _NUMBERS, "Play 0, 1 or 2")
@@ -47,6 +52,7 @@ def play_even_or_odd(session: Session, ledger: Ledger, player: Player, is_seeded
             # The block's time is this game's only chance, so the seed must set that.
             block_time += 10 + session.rng.randrange(1000)
             ledger.chain.set_next_time(block_time)
+        show_sending()
         played = game.confirm(game.play(int(number)), show_progress)
         save_even_or_odd(session.node.store, ledger, player.name, played)
 
