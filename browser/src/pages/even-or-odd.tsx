@@ -1,5 +1,5 @@
-import { useRef, useState } from "preact/hooks";
-import { post } from "../core/api";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { get, post } from "../core/api";
 import { Button, classes, Facts, useBusy } from "../core/controls";
 import { withLogin } from "../core/login";
 import { useTitle } from "../core/router";
@@ -9,6 +9,7 @@ import { Cover } from "./covers";
 
 type Round = Shape<"Round">;
 
+const POLL_MS = 1000;
 const newKey = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
 
 export function EvenOrOddPage() {
@@ -50,6 +51,8 @@ export function EvenOrOddPage() {
         <div role="status" class="stack">
           {round ? (
             <Result round={round} />
+          ) : isMining ? (
+            <Progress of={key.current} />
           ) : (
             <p class="note">Call even or odd, and pick your number.</p>
           )}
@@ -68,6 +71,24 @@ export function EvenOrOddPage() {
         </p>
       </section>
     </div>
+  );
+}
+
+/** On a public chain a round takes a minute or more. */
+function Progress({ of }: { of: string }) {
+  const [progress, setProgress] = useState<Shape<"Progress">>();
+  useEffect(() => {
+    const read = () => get<Shape<"Progress">>(`/even-or-odd/progress?key=${of}`);
+    const timer = setInterval(() => void read().then(setProgress, () => {}), POLL_MS);
+    return () => clearInterval(timer);
+  }, [of]);
+  const { confirmations = null, needed } = progress ?? {};
+  return (
+    <p class="note">
+      {confirmations === null
+        ? "Waiting for the chain…"
+        : `Mined: ${confirmations} of ${needed} confirmations`}
+    </p>
   );
 }
 

@@ -2,6 +2,7 @@
 
 import threading
 import webbrowser
+from urllib.parse import urlsplit
 
 import click
 
@@ -10,6 +11,7 @@ from parlour.cli import common
 from parlour.files import home
 from parlour.web.settings import (
     DEFAULT_BUDGET,
+    EVERYWHERE,
     WIKIPEDIA,
     Limits,
     Settings,
@@ -78,10 +80,15 @@ def serve(
     def announce(address: str) -> None:
         behind = f", behind {origin}" if origin else ""
         click.echo(f"Parlour is at {address}{behind} (Ctrl-C stops it)")
+        if host in EVERYWHERE and not origin and (nearby := network_address(EVERYWHERE[host])):
+            click.echo(
+                f"Others on your network reach it at http://{nearby}:{urlsplit(address).port}"
+            )
         if not no_open:
             # A text-mode browser would hold up the server.
             threading.Thread(target=webbrowser.open, args=[origin or address], daemon=True).start()
 
+    from parlour.web.addresses import network_address
     from parlour.web.server import run
 
     run(home(), settings, announce)

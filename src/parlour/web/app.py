@@ -27,7 +27,7 @@ _PAGES = (
     *("scores", "player", "replay", "check", "trust"),
 )
 _PROBLEMS: dict[int | str, dict[str, Any]] = {
-    status: {"model": Problem, "description": "Refused"} for status in ("4XX", 503)
+    status: {"model": Problem, "description": "A refusal"} for status in ("4XX", 503)
 }
 _HTTP_CODES = {404: Code.NOT_FOUND, 405: Code.WRONG_METHOD}
 

@@ -12,7 +12,7 @@ from parlour.files import private_folder, read_file, write_file
 from parlour.node.net.invite import Invite
 from parlour.node.setup import plain_text
 from parlour.table.crypto import keccak
-from parlour.web.errors import Code, Problem, Refused
+from parlour.web.errors import ApiError, Code, Problem
 from parlour.web.tables.events import Event
 from parlour.web.tables.snapshot import Snapshot
 
@@ -85,7 +85,7 @@ class SiteSeat:
     def _is_logged_in(self) -> bool:
         try:
             return bool(self._login.key and self._request("GET", "/me"))
-        except Refused as refusal:
+        except ApiError as refusal:
             if refusal.code is not Code.LOGIN_NEEDED:
                 raise
             self._login = _Login()
@@ -104,7 +104,7 @@ class SiteSeat:
         if reply.is_success:
             return reply.content
         problem = self._read(Problem, reply.content)
-        raise Refused(problem.code, plain_text(problem.message, 200))
+        raise ApiError(problem.code, plain_text(problem.message, 200))
 
     def _read(self, kind: type[M], content: bytes) -> M:
         try:

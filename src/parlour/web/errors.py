@@ -95,7 +95,7 @@ _FAULTS = {
 }
 
 
-class Refused(ParlourError):
+class ApiError(ParlourError):
     def __init__(self, code: Code, sentence: str) -> None:
         super().__init__(sentence)
         self.code = code
@@ -107,7 +107,7 @@ class Problem(BaseModel):
 
     @classmethod
     def of(cls, error: ParlourError) -> "Problem":
-        if isinstance(error, Refused):
+        if isinstance(error, ApiError):
             return cls(code=error.code, message=str(error))
         if isinstance(error, StorageError):
             # Its own words name the host's files.
@@ -119,15 +119,15 @@ class Problem(BaseModel):
         return Response(self.model_dump_json(), STATUS[self.code], media_type="application/json")
 
 
-def invalid(faults: Sequence[Any]) -> Refused:
+def invalid(faults: Sequence[Any]) -> ApiError:
     """The refusal for the first of pydantic's faults, in our own words."""
     fault = faults[0]
     where = [part for part in fault["loc"] if isinstance(part, str)]
     if where[:1] == ["path"]:
         thing = {"code": "invite", "record": "finished game"}.get(where[1], where[1])
-        return Refused(Code.BAD_REQUEST, f"There is no such {thing}; is the link complete?")
+        return ApiError(Code.BAD_REQUEST, f"There is no such {thing}; is the link complete?")
     names = [part for part in where if part not in ("body", "query")]
     # Below an option come the names of the types that it could have had.
     what = quoted(names[:2][-1], 60) if names else "The request"
     wrong = _FAULTS.get(fault["type"], "is not of the form that /openapi.json gives")
-    return Refused(Code.BAD_REQUEST, f"{what} {wrong.format_map(fault.get('ctx', {}))}.")
+    return ApiError(Code.BAD_REQUEST, f"{what} {wrong.format_map(fault.get('ctx', {}))}.")

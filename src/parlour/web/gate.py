@@ -9,7 +9,7 @@ from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from parlour.web.addresses import network_address, own_names
-from parlour.web.errors import Code, Problem, Refused
+from parlour.web.errors import ApiError, Code, Problem
 from parlour.web.settings import EVERYWHERE, LOOPBACK, Settings
 from parlour.web.throttle import Throttle
 
@@ -78,7 +78,7 @@ class Gate:
                 self._count_socket(address)
             else:
                 receive = await self._small_body(receive)
-        except Refused as refusal:
+        except ApiError as refusal:
             return await Problem.of(refusal).response()(scope, receive, send_with_headers)
         try:
             return await self._app(scope, receive, send if is_socket else send_with_headers)
@@ -89,12 +89,12 @@ class Gate:
     def _check_host_and_origin(self, connection: HTTPConnection) -> None:
         host = connection.headers.get("host", "").lower()
         if not self._is_ours(host):
-            raise Refused(Code.WRONG_HOST, "This site has another name; see --public-url.")
+            raise ApiError(Code.WRONG_HOST, "This site has another name; see --public-url.")
         origin = connection.headers.get("origin")
         if origin is not None and origin != self._settings.public_url:
             is_public_name = urlsplit(self._settings.public_url or "").netloc == host
             if is_public_name or origin != f"http://{host}":
-                raise Refused(Code.WRONG_ORIGIN, "Requests from other sites are refused.")
+                raise ApiError(Code.WRONG_ORIGIN, "Requests from other sites are refused.")
 
     def _is_ours(self, host: str) -> bool:
         try:
@@ -110,7 +110,7 @@ class Gate:
     def _count_socket(self, address: str) -> None:
         most = self._settings.limits.sockets_per_address
         if self._sockets[address] >= most:
-            raise Refused(Code.TOO_MANY, f"One address may have {most} sockets open.")
+            raise ApiError(Code.TOO_MANY, f"One address may have {most} sockets open.")
         self._sockets[address] += 1
 
     async def _small_body(self, receive: Receive) -> Receive:
@@ -120,7 +120,7 @@ class Gate:
             message = await receive()
             body += message.get("body", b"")
             if len(body) > most:
-                raise Refused(Code.TOO_LARGE, f"A request's body is at most {most} bytes.")
+                raise ApiError(Code.TOO_LARGE, f"A request's body is at most {most} bytes.")
             if not message.get("more_body"):
                 break
         unread: list[Message] = [{**message, "body": body}]

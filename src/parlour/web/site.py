@@ -10,9 +10,9 @@ from starlette.requests import HTTPConnection
 
 from parlour.store.logins import Login, Logins
 from parlour.store.purses import Purses
+from parlour.web.authentication import Authenticator
 from parlour.web.backend import Backend
-from parlour.web.doorman import Doorman
-from parlour.web.errors import Code, Refused
+from parlour.web.errors import ApiError, Code
 from parlour.web.even_or_odd import EvenOrOddDesk
 from parlour.web.gate import caller
 from parlour.web.settings import Settings
@@ -28,7 +28,9 @@ _REMEMBERED_KEYS = 1000
 class Site:
     def __init__(self, backend: Backend, settings: Settings) -> None:
         self.backend, self.settings, limits = backend, settings, settings.limits
-        self.doorman = Doorman(Logins(backend.node.store.database), backend.ledger.chain.chain_id)
+        self.authenticator = Authenticator(
+            Logins(backend.node.store.database), backend.ledger.chain.chain_id
+        )
         self.results, self.purses = backend.node.store.results, Purses(backend.node.store.database)
         self.tables = OpenTables(backend, limits)
         self.even_or_odd = EvenOrOddDesk(backend)
@@ -41,17 +43,17 @@ class Site:
 
     async def login_of(self, key: str) -> Login:
         login = self._logins.pop(key, None) or await asyncio.to_thread(
-            self.doorman.logins.by_key, key
+            self.authenticator.logins.by_key, key
         )
         if login is None:
-            raise Refused(Code.LOGIN_NEEDED, "That login key is not known here.")
+            raise ApiError(Code.LOGIN_NEEDED, "That login key is not known here.")
         self._logins[key] = login
         if len(self._logins) > _REMEMBERED_KEYS:
             self._logins.popitem(last=False)
         return login
 
     def replace_key(self, login: Login) -> str:
-        key = self.doorman.logins.new_key(login, is_only=True)
+        key = self.authenticator.logins.new_key(login, is_only=True)
         for old in [old for old, holder in self._logins.items() if holder.id == login.id]:
             del self._logins[old]
         self.tables.hang_up_on(login.id)
@@ -78,7 +80,7 @@ Visitor = Annotated[Login | None, Depends(_visitor)]
 
 async def _guest(login: Visitor) -> Login:
     if login is None:
-        raise Refused(Code.LOGIN_NEEDED, "Log in first.")
+        raise ApiError(Code.LOGIN_NEEDED, "Log in first.")
     return login
 
 

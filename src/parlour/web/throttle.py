@@ -3,7 +3,7 @@
 from collections import OrderedDict
 
 from parlour.node.net.wire import Allowance
-from parlour.web.errors import Code, Refused
+from parlour.web.errors import ApiError, Code
 
 _REMEMBERED_CALLERS = 1000
 
@@ -21,7 +21,7 @@ class Throttle:
         if len(self._allowances) > _REMEMBERED_CALLERS:
             self._allowances.popitem(last=False)
         if not allowance.take():
-            raise Refused(
+            raise ApiError(
                 Code.TOO_FAST,
                 f"Too many {self._what}: the limit is {self._burst:,} at once, "
                 f"then {self._a_minute:,} a minute.",

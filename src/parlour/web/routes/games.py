@@ -10,7 +10,7 @@ from parlour.bots import has_levels, strategies
 from parlour.games import GAMES, darts
 from parlour.games.battleship.fleet import SHIPS
 from parlour.games.rules import Need, Rules, SecretRules
-from parlour.web.errors import Code, Refused
+from parlour.web.errors import ApiError, Code
 from parlour.web.even_or_odd import Progress, Round
 from parlour.web.routes.bodies import Body, Options
 from parlour.web.site import HEAVY, Guest, TheSite
@@ -88,7 +88,7 @@ async def draw_a_secret(game: Annotated[str, Path(examples=["battleship"])]) -> 
     """A move that chooses a secret, such as a fleet, uniformly from all the legal ones."""
     rules = GAMES.get(game)
     if not (rules and issubclass(rules, SecretRules)):
-        raise Refused(Code.NOT_FOUND, "No game with secrets has that name.")
+        raise ApiError(Code.NOT_FOUND, "No game with secrets has that name.")
     return Secret(move=rules.secret_words(rules.random_secret(random.SystemRandom())))
 
 

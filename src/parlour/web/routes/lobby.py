@@ -18,7 +18,7 @@ from parlour.node.seating import DEFAULT_CLOCK
 from parlour.node.setup import start_game
 from parlour.store.logins import Login
 from parlour.table.vetting import MAX_CLOCK
-from parlour.web.errors import Code, Refused
+from parlour.web.errors import ApiError, Code
 from parlour.web.gate import invite_origin
 from parlour.web.routes.bodies import Body, Name, Options
 from parlour.web.site import HEAVY, Guest, Site, TheSite, TheTable, Visitor
@@ -104,12 +104,12 @@ async def close_a_waiting_table(login: Guest, live: TheTable) -> None:
     live.publish()
     if now := live.now():
         if not live.has_place(login.id):
-            raise Refused(Code.NOT_ALLOWED, "Only a player can abort the game.")
+            raise ApiError(Code.NOT_ALLOWED, "Only a player can abort the game.")
         if not live.may_abort(live.seats_of(login.id), now):
-            raise Refused(Code.NOT_NOW, "The game is under way; resign instead.")
+            raise ApiError(Code.NOT_NOW, "The game is under way; resign instead.")
         return live.close(f"{login.name} aborted the game. It counts for nobody.")
     if login.id != live.plan.creator:
-        raise Refused(Code.NOT_ALLOWED, "Only whoever opened the table can close it.")
+        raise ApiError(Code.NOT_ALLOWED, "Only whoever opened the table can close it.")
     return live.close(f"{login.name} closed the table.")
 
 
@@ -142,13 +142,13 @@ async def join_another_nodes_table(site: TheSite, login: Guest, body: Invitation
     """This node takes a seat elsewhere, keeping its own secrets and checking every step."""
     if not site.settings.is_private:
         # Otherwise any guest could make the host call any address.
-        raise Refused(Code.NOT_ALLOWED, "Only a site that is private to its machine joins others.")
+        raise ApiError(Code.NOT_ALLOWED, "Only a site that is private to its machine joins others.")
     invite, ledger = Invite.parse(body.invite), site.backend.ledger
     try:
         ledger.require_lasting()
         require_chain(ledger.chain, invite.chain_id, "The invite's table")
     except ParlourError as error:
-        raise Refused(Code.NOT_ALLOWED, str(error)) from None
+        raise ApiError(Code.NOT_ALLOWED, str(error)) from None
     place = Place(name=login.name, login=login.id, is_taken=True)
     plan = Plan(creator=login.id, invite=str(invite), places=[place], is_joined=True)
     return snapshot(await site.tables.add(plan), login.id)
@@ -158,7 +158,7 @@ def _place(site: Site, login: Login, rules: type[Rules], seat: NewSeat) -> Place
     if seat.kind == "open":
         return Place()
     if seat.kind == "here":
-        name = site.doorman.seat_name(seat.name or login.name, login)
+        name = site.authenticator.seat_name(seat.name or login.name, login)
         return Place(name=name, login=login.id, is_taken=True)
     levels = strategies(rules)
     level = seat.level or levels[0]

@@ -45,7 +45,7 @@ class NewLogin(Me):
 @router.post("/logins", status_code=201)
 async def log_in_by_nickname(site: TheSite, request: Request, body: Nickname) -> NewLogin:
     site.new_logins.take(caller(request))
-    return _with_key(site, site.doorman.by_nickname(body.name))
+    return _with_key(site, site.authenticator.by_nickname(body.name))
 
 
 @router.post("/logins/challenges", status_code=201)
@@ -53,13 +53,13 @@ async def get_a_message_to_sign(site: TheSite, request: Request, body: Wallet) -
     """An EIP-4361 message for `personal_sign`, good once and for five minutes."""
     site.new_logins.take(caller(request))
     origin = site_origin(request, site.settings)
-    challenge = site.doorman.challenge(body.address, origin, body.chain_id)
+    challenge = site.authenticator.challenge(body.address, origin, body.chain_id)
     return Challenge(nonce=challenge.nonce, message=challenge.message)
 
 
 @router.post("/logins/wallet", status_code=201)
 async def log_in_by_wallet(site: TheSite, body: SignedChallenge) -> NewLogin:
-    return _with_key(site, site.doorman.by_wallet(body.nonce, body.signature, body.name))
+    return _with_key(site, site.authenticator.by_wallet(body.nonce, body.signature, body.name))
 
 
 @router.get("/me")
@@ -75,4 +75,6 @@ async def replace_my_key(site: TheSite, request: Request, login: Guest) -> NewLo
 
 
 def _with_key(site: Site, login: Login) -> NewLogin:
-    return NewLogin(name=login.name, address=login.address, key=site.doorman.logins.new_key(login))
+    return NewLogin(
+        name=login.name, address=login.address, key=site.authenticator.logins.new_key(login)
+    )

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from parlour.bots.hints import Hint
 from parlour.games.blackjack import BlackjackView
 from parlour.node.net.wire import MAX_CHAT
-from parlour.web.errors import Code, Refused
+from parlour.web.errors import ApiError, Code
 from parlour.web.routes.bodies import Body, Move, SeatNumber
 from parlour.web.site import HEAVY, Guest, TheSite, TheTable, Visitor
 from parlour.web.tables.events import Event
@@ -90,7 +90,7 @@ async def turn_over_the_hole_card(live: TheTable) -> HoleCard:
     """The dealer's second card in the latest round dealt. Until the dealer's turn it is undrawn."""
     view = live.started().snapshot().view()
     if not isinstance(view, BlackjackView):
-        raise Refused(Code.NOT_FOUND, "Only blackjack has a hole card.")
+        raise ApiError(Code.NOT_FOUND, "Only blackjack has a hole card.")
     if view.dealer.cards or not view.rounds_paid:
-        raise Refused(Code.NOT_NOW, "The hole card stays down until the dealer's turn.")
+        raise ApiError(Code.NOT_NOW, "The hole card stays down until the dealer's turn.")
     return HoleCard(round=view.rounds_paid, card=view.last_dealer.cards[1])

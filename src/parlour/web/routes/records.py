@@ -18,7 +18,7 @@ from parlour.store.table_plans import TablePlans
 from parlour.table.fields import to_hex
 from parlour.table.signed_record import draws, verify
 from parlour.web.backend import Backend
-from parlour.web.errors import Code, Refused
+from parlour.web.errors import ApiError, Code
 from parlour.web.site import HEAVY, ID, TheSite
 from parlour.web.tables.events import JsonView, Played, json_view, played
 from parlour.web.tables.snapshot import Ending, ending
@@ -66,7 +66,7 @@ class Check(BaseModel):
 def _finished(site: TheSite, record: Annotated[str, Path(pattern=ID)]) -> TableRunner:
     table = site.backend.node.stored(record)
     if table.snapshot().outcome is None:
-        raise Refused(Code.NOT_FOUND, "No finished game has that id.")
+        raise ApiError(Code.NOT_FOUND, "No finished game has that id.")
     return table
 
 
@@ -100,7 +100,7 @@ def review_a_game(table: Finished) -> Review:
     """The costliest mistakes and, in Pig, each seat's chance of winning move by move."""
     if found := review(Record.from_json(table.record())):
         return found
-    raise Refused(Code.NOT_FOUND, f"{table.terms.game.title} has no review.")
+    raise ApiError(Code.NOT_FOUND, f"{table.terms.game.title} has no review.")
 
 
 @router.get("/records/{record}/check", dependencies=HEAVY)

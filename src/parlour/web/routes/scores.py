@@ -6,7 +6,7 @@ from fastapi import APIRouter, Path, Query
 from pydantic import BaseModel, Field
 
 from parlour.store import results as stored
-from parlour.web.errors import Code, Refused
+from parlour.web.errors import ApiError, Code
 from parlour.web.site import HEAVY, ID, Guest, TheSite, Visitor
 
 router = APIRouter(tags=["scores"])
@@ -101,8 +101,8 @@ def ranking(site: TheSite, login: Visitor, game: GameName = None) -> Ranking:
 
 @router.get("/players/{player}", dependencies=HEAVY)
 def profile(site: TheSite, visitor: Visitor, player: Annotated[str, Path(pattern=ID)]) -> Profile:
-    if (login := site.doorman.logins.by_id(player)) is None:
-        raise Refused(Code.NOT_FOUND, "There is no such player.")
+    if (login := site.authenticator.logins.by_id(player)) is None:
+        raise ApiError(Code.NOT_FOUND, "There is no such player.")
     owner, purse = f"login:{login.id}", site.purses.of(login.id)
     places = {game: Ranked.of(row) for game, row in site.results.standings_of(owner).items()}
     return Profile(

@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field, RootModel, ValidationError
 from parlour.errors import ParlourError
 from parlour.node.net.room import Room
 from parlour.node.net.wire import HELLO_SECONDS, Wire
-from parlour.web.errors import Code, Problem, Refused, invalid
+from parlour.web.errors import ApiError, Code, Problem, invalid
 from parlour.web.gate import caller
 from parlour.web.routes.bodies import Body, Move
 from parlour.web.site import ID, Site, TheSite
@@ -63,7 +63,7 @@ async def follow_a_table(site: TheSite, socket: WebSocket, table: str) -> None:
                 hello = _parse(site, Hello, await _receive(socket))
             login = (await site.login_of(hello.key)).id if hello.key else None
             if not re.fullmatch(ID, table):
-                raise Refused(Code.NOT_FOUND, "There is no such table.")
+                raise ApiError(Code.NOT_FOUND, "There is no such table.")
             await _follow(site, socket, await site.tables.find(table), login)
         except ParlourError as error:
             await socket.send_text(SocketProblem.of(error).model_dump_json())
@@ -74,7 +74,7 @@ async def follow_a_table(site: TheSite, socket: WebSocket, table: str) -> None:
 async def seat_another_node(site: TheSite, socket: WebSocket, code: str) -> None:
     try:
         if site.backend.ledger.chain.is_embedded or not re.fullmatch("[0-9a-f]{32}", code):
-            raise Refused(Code.NOT_FOUND, "No table here is open to other nodes.")
+            raise ApiError(Code.NOT_FOUND, "No table here is open to other nodes.")
         room = (await site.tables.find_by_code(code)).peers
     except ParlourError as error:
         return await socket.send_denial_response(Problem.of(error).response())
@@ -129,7 +129,7 @@ async def _receive(socket: WebSocket) -> str | bytes:
 def _parse(site: Site, kind: type[B], text: str | bytes) -> B:
     most = site.settings.limits.message_bytes
     if len(text) > most:
-        raise Refused(Code.TOO_LARGE, f"A message is at most {most} bytes.")
+        raise ApiError(Code.TOO_LARGE, f"A message is at most {most} bytes.")
     try:
         return kind.model_validate_json(text)
     except ValidationError as error:

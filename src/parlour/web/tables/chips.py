@@ -3,7 +3,7 @@
 from parlour.games.blackjack import BlackjackView
 from parlour.node.snapshot import TableSnapshot
 from parlour.store.purses import Purses
-from parlour.web.errors import Code, Refused
+from parlour.web.errors import ApiError, Code
 from parlour.web.tables.plan import Plan
 
 
@@ -18,7 +18,7 @@ def with_chips(plan: Plan, purses: Purses) -> Plan:
             chips[seat] = own
         # One player must not keep the others from playing on; that seat's chips just stay here.
         elif plan.chips is None:
-            raise Refused(Code.NOT_NOW, "Your chips are at another table; leave that one first.")
+            raise ApiError(Code.NOT_NOW, "Your chips are at another table; leave that one first.")
     return plan.model_copy(update={"options": plan.options | {"chips": chips}})
 
 

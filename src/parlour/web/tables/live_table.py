@@ -31,7 +31,7 @@ from parlour.store.database import Database
 from parlour.store.logins import Login
 from parlour.store.purses import Purses
 from parlour.store.table_plans import TablePlans
-from parlour.web.errors import Code, Refused
+from parlour.web.errors import ApiError, Code
 from parlour.web.settings import Limits
 from parlour.web.tables.chips import cash_out, with_chips
 from parlour.web.tables.events import Event, Said, told
@@ -149,9 +149,9 @@ class LiveTable:
 
     def started(self) -> TableRunner:
         if self.plan.why_closed:
-            raise Refused(Code.NOT_NOW, self.plan.why_closed)
+            raise ApiError(Code.NOT_NOW, self.plan.why_closed)
         if self.runner is None:
-            raise Refused(Code.NOT_NOW, "The game has not started.")
+            raise ApiError(Code.NOT_NOW, "The game has not started.")
         if self.runner.failure:
             raise self.runner.failure
         return self.runner
@@ -159,7 +159,7 @@ class LiveTable:
     def runner_for(self, login: str | None, seat: int) -> TableRunner:
         """The table, for somebody who may act for `seat`."""
         if seat not in self.seats_of(login):
-            raise Refused(Code.NOT_YOUR_SEAT, "That is not your seat.")
+            raise ApiError(Code.NOT_YOUR_SEAT, "That is not your seat.")
         return self.started()
 
     def sit(self, login: Login) -> None:
@@ -192,15 +192,17 @@ class LiveTable:
     async def move(self, login: str | None, seat: int, words: str, step: int) -> bool:
         runner, most = self.runner_for(login, seat), self.limits.steps
         if step >= most and words.strip().lower() != runner.terms.game.LEAVE:
-            raise Refused(Code.TOO_MANY, f"A table takes {most:,} steps; leave or resign.")
+            raise ApiError(Code.TOO_MANY, f"A table takes {most:,} steps; leave or resign.")
         return await self._moves.play(runner, seat, words, step)
 
     def say(self, login: Login, text: str) -> None:
         if self.plan.is_joined and not self.seats_of(login.id):
-            raise Refused(Code.NOT_YOUR_SEAT, "Only the player may chat at another node's table.")
+            raise ApiError(Code.NOT_YOUR_SEAT, "Only the player may chat at another node's table.")
         self._conversation()
         if self._chat_lines >= self.limits.chat_lines:
-            raise Refused(Code.TOO_MANY, f"A table takes {self.limits.chat_lines:,} lines of chat.")
+            raise ApiError(
+                Code.TOO_MANY, f"A table takes {self.limits.chat_lines:,} lines of chat."
+            )
         if self.runner:
             self.started()
             self.peers.say(login.name, text)
@@ -230,7 +232,7 @@ class LiveTable:
         """A new watcher, and the latest events and chat from before it came."""
         onlookers = sum(not self.has_place(watcher.login) for watcher in self.watchers)
         if not self.has_place(login) and onlookers >= self.limits.spectators:
-            raise Refused(Code.TOO_MANY, f"A table has room for {onlookers} spectators.")
+            raise ApiError(Code.TOO_MANY, f"A table has room for {onlookers} spectators.")
         past = self.started().events(0, self._told) if self.runner else []
         latest = [event for event in past if not isinstance(event, feed.Said)][-_RECALLED:]
         recalled = [*self.told(latest), *self._conversation()]

@@ -24,7 +24,7 @@ from parlour.store.table_plans import TablePlans
 from parlour.table.seat import NotYourTurn, StaleMove, TooLate
 from parlour.web.backend import Backend
 from parlour.web.collector import collect_garbage
-from parlour.web.errors import Code, Problem, Refused
+from parlour.web.errors import ApiError, Code, Problem
 from parlour.web.settings import Limits
 from parlour.web.tables.chips import with_chips
 from parlour.web.tables.live_table import LiveTable
@@ -88,13 +88,13 @@ class OpenTables:
 
     async def find_by_code(self, code: str) -> LiveTable:
         """The table that this site hosts under an invite's code."""
-        refusal = Refused(Code.NOT_FOUND, "No table has that invite.")
+        refusal = ApiError(Code.NOT_FOUND, "No table has that invite.")
         # A rematch that is offered again has the code of the one that was declined.
         for id_ in await asyncio.to_thread(self._plans.ids, code=code):
             try:
                 if not (live := await self.find(id_)).plan.is_joined:
                     return live
-            except Refused as closed:
+            except ApiError as closed:
                 refusal = closed
         raise refusal
 
@@ -109,14 +109,14 @@ class OpenTables:
     async def rematch(self, live: LiveTable, login: Login) -> LiveTable:
         """The first to ask opens the next table, where seats are kept for the others."""
         if not live.has_place(login.id):
-            raise Refused(Code.NOT_YOUR_SEAT, "Only the players can ask for a rematch.")
+            raise ApiError(Code.NOT_YOUR_SEAT, "Only the players can ask for a rematch.")
         if not ((ended := live.now()) and ended.outcome):
-            raise Refused(Code.NOT_NOW, "The game is not over.")
+            raise ApiError(Code.NOT_NOW, "The game is not over.")
         following = await self._follow(live, rematch(ended), login.id)
         try:
             if following.has_place(login.id):
                 following.sit(login)
-        except Refused:
+        except ApiError:
             self.refuse_rematch(live, login.id, "has their chips at another table")
             raise
         return following
@@ -125,7 +125,7 @@ class OpenTables:
         """Withdraws this login's offer, or declines another's."""
         following = self.open.get(live.plan.next or "")
         if not (live.offer and following and following.has_place(login)) or following.peers.runner:
-            raise Refused(Code.NOT_NOW, "No rematch is on offer to you.")
+            raise ApiError(Code.NOT_NOW, "No rematch is on offer to you.")
         place = next(place for place in following.plan.places if place.login == login)
         deed = deed or ("withdrew the rematch" if place.is_taken else "declined the rematch")
         following.close(f"{place.screen_of or place.name} {deed}.")
@@ -146,9 +146,9 @@ class OpenTables:
     def _require_room(self, plans: list[Plan], creator: str | None) -> None:
         limits = self._limits
         if len(plans) >= limits.tables:
-            raise Refused(Code.TOO_MANY, f"The site has its limit of {limits.tables} open tables.")
+            raise ApiError(Code.TOO_MANY, f"The site has its limit of {limits.tables} open tables.")
         if sum(plan.creator == creator for plan in plans) >= limits.tables_per_login:
-            raise Refused(
+            raise ApiError(
                 Code.TOO_MANY,
                 f"You may have {limits.tables_per_login} tables open; finish or close one first.",
             )
@@ -156,7 +156,7 @@ class OpenTables:
     async def _follow(self, live: LiveTable, booking: Booking, creator: str) -> LiveTable:
         async with live.making_next:
             if live.plan.next:
-                with suppress(Refused):  # it was closed before it started
+                with suppress(ApiError):  # it was closed before it started
                     if not (following := await self.find(live.plan.next)).plan.why_closed:
                         return following
             names = live.started().setup.names
@@ -168,10 +168,10 @@ class OpenTables:
     async def _load(self, id_: str) -> LiveTable:
         stored = await asyncio.to_thread(self._plans.find, id_)
         if stored is None:
-            raise Refused(Code.NOT_FOUND, "There is no such table.")
+            raise ApiError(Code.NOT_FOUND, "There is no such table.")
         plan = Plan.model_validate(stored)
         if plan.why_closed:
-            raise Refused(Code.NOT_FOUND, plan.why_closed)
+            raise ApiError(Code.NOT_FOUND, plan.why_closed)
         if plan.is_kept:
             self._require_room([live.plan for live in self.open.values()], None)
             plan = plan.model_copy(update={"is_open": True})
@@ -207,9 +207,9 @@ class OpenTables:
         if stored and stored.finished:
             return Room(plan.parsed_invite, node.stored(id_))
         if not (stored or plan.is_open):
-            raise Refused(Code.NOT_FOUND, "That table was closed before it started.")
+            raise ApiError(Code.NOT_FOUND, "That table was closed before it started.")
         if plan.parsed_invite.chain_id != ledger.chain.chain_id:
-            raise Refused(Code.NOT_FOUND, "That table is on another network than the site is now.")
+            raise ApiError(Code.NOT_FOUND, "That table is on another network than the site is now.")
         if stored is None:
             return self._meet(plan)
         setup = replace(

@@ -13,7 +13,7 @@ from eth_utils.exceptions import ValidationError
 
 from parlour.names import checked_name, folded, looks, unnumbered
 from parlour.store.logins import Login, Logins
-from parlour.web.errors import Code, Refused
+from parlour.web.errors import ApiError, Code
 
 _CHALLENGE_LIFE = timedelta(minutes=5)
 _OPEN_CHALLENGES = 1000
@@ -27,7 +27,7 @@ class Challenge(NamedTuple):
     expiry: datetime
 
 
-class Doorman:
+class Authenticator:
     def __init__(self, logins: Logins, chain_id: int) -> None:
         self.logins, self._chain_id = logins, chain_id
         self._challenges: OrderedDict[str, Challenge] = OrderedDict()
@@ -67,10 +67,10 @@ class Doorman:
         """`name` counts only the first time that a wallet logs in."""
         challenge = self._challenges.pop(nonce, None)
         if challenge is None or challenge.expiry < datetime.now(UTC):
-            raise Refused(Code.BAD_SIGNATURE, "That challenge is used or too old; try again.")
+            raise ApiError(Code.BAD_SIGNATURE, "That challenge is used or too old; try again.")
         address = challenge.address
         if _signer(challenge.message, signature) != address:
-            raise Refused(Code.BAD_SIGNATURE, "That is not the wallet's signature.")
+            raise ApiError(Code.BAD_SIGNATURE, "That is not the wallet's signature.")
         return self.logins.by_address(address) or self._add(
             _unreserved(name) if name else f"{address[:8]}…{address[-4:]}", address
         )
@@ -97,7 +97,7 @@ def _unreserved(name: str) -> str:
     return tidy
 
 
-def _taken(name: str) -> Refused:
-    return Refused(
+def _taken(name: str) -> ApiError:
+    return ApiError(
         Code.NAME_TAKEN, f"The name “{name}”, or one that looks like it, is taken; choose another."
     )
