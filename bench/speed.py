@@ -180,7 +180,7 @@ def main() -> int:
     card_tables = [
         Peer("RLCard", partial(rlcard_rounds, rlcard.make("blackjack")), 3),
         Peer("Gymnasium", partial(gymnasium_rounds, gym.make("Blackjack-v1")), 3),
-        Peer("OpenSpiel", partial(spiel_games, spiel.load_game("blackjack")), 0.6),
+        Peer("OpenSpiel", partial(spiel_games, spiel.load_game("blackjack"))),
     ]
     spiel_pig = partial(spiel_decisions, spiel.load_game("pig"))
     cards = env("blackjack", dealer_stands_on=17, rounds=ROUNDS_AN_EPISODE)
@@ -190,7 +190,7 @@ def main() -> int:
     results = [
         compare("Battleship games", battleship_games, [Peer("OpenSpiel", spiel_battleship, 20)]),
         compare("Blackjack rounds", blackjack_rounds, card_tables),
-        compare("Pig decisions", pig_decisions, [Peer("OpenSpiel", spiel_pig, 1)]),
+        compare("Pig decisions", pig_decisions, [Peer("OpenSpiel", spiel_pig, 0.6)]),
         compare(
             "Pig environment steps",
             partial(zoo_steps, env("pig")),

@@ -23,7 +23,7 @@ def test_commands_succeed(parlour, contracts, tmp_path, monkeypatch, page):
     assert {parlour(line.removeprefix("parlour ")).status for line in lines} == {0}
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/learning.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/writing-bots.md"])
 def test_python_gives_what_it_shows(page):
     results = doctest.testfile(str(ROOT / page), module_relative=False)
     assert results.attempted > 0
