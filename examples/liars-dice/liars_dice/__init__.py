@@ -97,6 +97,8 @@ class LiarsDice(SecretRules):
         Verb("bid", Need.MOVE, 2, "bid 1 4"),
         Verb("liar"),
     )
+    _bid: Bid
+    _found: int
 
     def __init__(self, numbers: Sequence[int]) -> None:
         super().__init__(numbers)
@@ -206,8 +208,7 @@ class LiarsDice(SecretRules):
     def _start_round(self, leader: int) -> None:
         """The leader shakes and bids first. After that, the last bidder leads."""
         self.need, self.seat, self._leader = Need.SEAL, leader, leader
-        self._bid: Bid = Bid(0, 0)
-        self._found = 0
+        self._bid, self._found = Bid(0, 0), 0
         self._turns = [bytes(CUP)] * self.players
         self._lifted: list[tuple[int, ...]] = [()] * self.players
         if self._next(leader) == leader:
