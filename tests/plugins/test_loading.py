@@ -14,6 +14,7 @@ import pytest
 import parlour
 from parlour.chain.artifacts import NoContract, plugged
 from tests.support.console import BIN, Ran
+from tests.web.harness import BOT, HERE, LIFTED, Site
 
 BROKEN = {
     "import nowhere": "ModuleNotFoundError",
@@ -117,6 +118,19 @@ def test_a_joiner_who_lacks_the_game_is_told_and_imports_nothing(folder, anvil, 
     at_joiner = start(*join, home=tmp_path / "ben").finish().json
     assert (len(at_joiner["winners"]), sum(at_joiner["scores"])) == (1, 1)
     assert "1 transaction" in host.finish().out
+
+
+def test_the_site_shows_a_plug_in_and_says_which_lacks_its_contract(folder, tmp_path):
+    source = "from parlour.games.morra import Morra\nclass Game(Morra): name, title = 'new', 'New'"
+    (folder / "unfinished.py").write_text(source)
+    install(folder, "unfinished:Game")
+    with Site(tmp_path / "home", *LIFTED) as site:
+        ann = site.guest("Ann")
+        refused = ann.ask("POST", "/tables", game="new", seats=[HERE, BOT])
+        assert refused.is_client_error
+        assert "until its contract is in site/New.json" in refused.text
+        table = ann.open("liars-dice", HERE, BOT, options={"dice": 1})
+        assert ann.get(f"/tables/{table['id']}")["view"]["description"][0][0] == ["Ann", "?"]
 
 
 def test_the_packages_solidity_imports_nothing_that_it_lacks():

@@ -54,8 +54,10 @@ def shipped(name: str) -> Artifact:
 def plugged(game: type[Rules]) -> Artifact:
     """From the JSON file beside the game's module, as Ape or Foundry wrote it."""
     path = Path(inspect.getfile(game)).with_name(f"{contract_name(game.title)}.json")
+    # Not the whole path, as a site's guests read this too.
+    shown = f"{path.parent.name}/{path.name}"
     if not path.exists():
-        raise NoContract(f"{game.title} plays only offline until its contract is in {path}.")
+        raise NoContract(f"{game.title} plays only offline until its contract is in {shown}.")
     try:
         data = json.loads(read_file(path))
         *keys, digits = _APE_KEYS if _APE_KEYS[0] in data else _FOUNDRY_KEYS
@@ -66,7 +68,7 @@ def plugged(game: type[Rules]) -> Artifact:
     except (ParlourError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
         pass
     raise NoContract(
-        f"{game.title} plays only offline, as {path} is no contract compiled by Ape or Foundry."
+        f"{game.title} plays only offline, as {shown} is no contract compiled by Ape or Foundry."
     )
 
 
