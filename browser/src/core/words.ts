@@ -42,7 +42,7 @@ export function counted(count: number, one: string, many = `${one}s`): string {
 
 /** A name's first character as a reader sees it, which may be many code points. */
 export function initial(name: string): string {
-  const [first] = new Intl.Segmenter().segment(name);
+  const [first] = new Intl.Segmenter().segment(name.replace("\u2068", ""));
   return first?.segment.toUpperCase() ?? "?";
 }
 

@@ -135,6 +135,8 @@ function Tables({
                 {free > 0 && (
                   <small>
                     {counted(free, "free seat")} · {clockOf(table)}
+                    {!table.seats.some((seat) => seat.kind === "guest" && seat.is_present) &&
+                      " · away"}
                   </small>
                 )}
               </span>

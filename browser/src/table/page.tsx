@@ -52,17 +52,16 @@ function useSession(table?: Snapshot): Session | undefined {
 }
 
 /** Whoever has a seat at the next table is taken there, if it starts while they wait for it. */
-function useNextTable({ next, rematch, hands }: Snapshot): void {
+function useNextTable({ id, next, rematch, hands }: Snapshot): void {
   const started = rematch ? null : next;
   const [startedBefore] = useState(started);
   useEffect(() => {
     if (!started || started === startedBefore || !hands.length) return;
-    let isHere = true;
     attempt(async () => {
       const { seats, is_joined } = await get<Snapshot>(`/tables/${started}`);
+      const isHere = location.pathname.endsWith(id);
       if (isHere && (is_joined || seats.some((seat) => seat.is_yours))) go(`/table/${started}`);
     });
-    return () => (isHere = false);
   }, [started]);
 }
 

@@ -34,6 +34,8 @@ export class Session {
   private last: Played | null = null;
   private told?: View;
   private lines = 0;
+  /** Somebody who leaves in the middle of a round has gone only once it is paid. */
+  private readonly leavers = new Set<number>();
   private hasRecalled = false;
   private waitingSince: number | null = null;
 
@@ -100,7 +102,7 @@ export class Session {
       names: this.names,
       hands,
       turn,
-      gone,
+      gone: [...gone, ...this.leavers],
       isSettled,
       isOver: status !== "playing",
       last: this.last,
@@ -189,6 +191,7 @@ export class Session {
       return `Transaction ${shortHash(event.transaction)}, ${event.gas.toLocaleString("en")} gas.`;
     }
     if (event.type !== "played") return event.text;
+    if (event.words === "leave" && event.seat !== null) this.leavers.add(event.seat);
     const before = this.told;
     this.told = event.view;
     return this.screen.tell(event, this.names, before);

@@ -21,7 +21,7 @@ export function clockOf({ seconds_per_move: seconds }: Summary): string {
 export function termsOf(table: Snapshot): string {
   const chosen = Object.entries(table.options)
     .filter(([name, value]) => value !== false && !UNSAID.includes(name))
-    .map(([name, value]) => optionLabel(name) + (value === true ? "" : `: ${String(value)}`));
+    .map(([name, value]) => optionLabel(name) + (value === true ? "" : `:\u00a0${String(value)}`));
   const chips =
     findGame(table.game)?.has_chips && (table.own_chips ? "Own chips" : "Practice chips");
   const mode = table.mode === "chain" && "Every move on Ethereum";

@@ -41,8 +41,9 @@ class Blackjack(Round):
         "Double on any two cards for exactly one more. Split two cards of equal value, up to four "
         "hands; split aces get one card each. Insurance costs half your bet and pays 2:1 on a "
         "dealer natural, which takes only your original bet.\n"
-        "'bet 10 pairs 5' adds Perfect Pairs on your first two cards: same suit 25:1, same colour "
-        "12:1, mixed 6:1. You win the game by leaving with more chips than you came with."
+        "Perfect Pairs is a side bet on your first two cards (typed as 'bet 10 pairs 5'): same "
+        "suit 25:1, same colour 12:1, mixed 6:1. You win the game by leaving with more chips than "
+        "you came with."
     )
     OPTIONS = (
         Option("players", 1, 1, MAX_PLAYERS),
