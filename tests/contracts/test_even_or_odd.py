@@ -13,7 +13,8 @@ CHOICES = {"ODD": 1, "EVEN": 2}
 
 
 @pytest.fixture
-def game(project, accounts):
+def game(project, accounts, contracts):
+    """After `contracts`, which compiles afresh and sets up the reports."""
     return accounts[0].deploy(project.EvenOrOdd)
 
 

@@ -7,11 +7,14 @@ implement Ape's coverage hooks, so the statements and their hits come from solc'
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from contextlib import contextmanager
+from functools import cache
+from unittest.mock import patch
 
 import ape
 from ape.types.coverage import ContractSourceCoverage, CoverageStatement
 from eth_utils import to_checksum_address
 
+from parlour.chain.artifacts import from_project
 from parlour.chain.asking import Patience
 from parlour.chain.project import project_contracts, solc_output
 from parlour.chain.rpc import RpcChain
@@ -35,7 +38,7 @@ class TracedChain(RpcChain):
         self._eth = provider.web3.eth
         provider.make_request("anvil_setBlockTimestampInterval", [1])
         self.runs = defaultdict(list)
-        """By address, the instructions that each call there reached."""
+        """By code, the instructions that each call there reached."""
 
     def funded_wallet(self, index=0):
         return KeyWallet(bytes.fromhex(ape.accounts.test_accounts[index].private_key[2:]))
@@ -56,6 +59,24 @@ class TracedChain(RpcChain):
         self._trace(to, data, sender, "latest")
         return super().call(to, data, sender, block)
 
+    @contextmanager
+    def tracing_ape(self):
+        """For the tests that use Ape's own contract objects."""
+        kind = type(self._provider)
+
+        def traced(send, **more):
+            def run(provider, txn, *arguments, **details):
+                to, sender = (bytes.fromhex((at or "0x")[2:]) for at in (txn.receiver, txn.sender))
+                self._trace(to, bytes(txn.data), sender or bytes(20), "pending")
+                return send(provider, txn, *arguments, **details | more)
+
+            return run
+
+        # When Ape traces a call itself, it cannot decode a string that the call returns.
+        calls = traced(kind.send_call, skip_trace=True)
+        with patch.multiple(kind, send_call=calls, send_transaction=traced(kind.send_transaction)):
+            yield
+
     def _trace(self, to, data, sender, block):
         if not (to and self._counts_steps):
             return
@@ -65,11 +86,12 @@ class TracedChain(RpcChain):
             self._provider.make_request("debug_traceCall", [message, block, how])
             for how in ({"tracer": "callTracer"}, _STEPS_ONLY)
         )
+        code_at = cache(lambda address: bytes(self._eth.get_code(to_checksum_address(address))))
         callees, frames = _callees(calls), []
         for step in steps["structLogs"]:
             if step["depth"] > len(frames):
                 frames.append(set())
-                self.runs[next(callees)].append(frames[-1])
+                self.runs[code_at(next(callees))].append(frames[-1])
             del frames[step["depth"] :]
             frames[-1].add(step["pc"])
 
@@ -80,9 +102,13 @@ def reporting(evm, addresses, runner):
     for name, address in addresses.items():
         contract_type = project_contracts()[name].contract_type
         ape.chain.contracts[to_checksum_address(address)] = contract_type
-    yield
-    if runner.coverage_tracker.enabled and isinstance(evm, TracedChain):
-        runs = {name: evm.runs[address] for name, address in addresses.items()}
+    if not isinstance(evm, TracedChain):
+        yield
+        return
+    with evm.tracing_ape():
+        yield
+    if runner.coverage_tracker.enabled:
+        runs = {name: evm.runs[from_project(name).runtime_code] for name in addresses}
         runner.coverage_tracker.data.report.projects[0].sources = _coverage(runs)
 
 
