@@ -66,7 +66,7 @@ def _plan(
     from parlour.console.arguments import parse_options
     from parlour.games import find_game
 
-    rules, options = find_game(name), parse_options(pairs)
+    rules, options = find_game(name), parse_options(pairs, len(seats) or None)
     strategies = tuple(map(reports.strategy_of, seats))
     # A lone seat is left to the default, which is the fewest players that a game takes.
     if len(strategies) > 1 and "players" in rules.option_names():
