@@ -18,7 +18,9 @@ export function ProfilePage({ id }: { id: string }) {
       <section class="panel profile">
         <Avatar name={name} seat={0} />
         <div>
-          <h1 dir="auto">{name}</h1>
+          <h1>
+            <bdi>{name}</bdi>
+          </h1>
           {profile.address && <code>{profile.address}</code>}
         </div>
         <p>

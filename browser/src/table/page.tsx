@@ -80,7 +80,7 @@ function Game({ session, scene }: { session: Session; scene: Scene }) {
       <Frame
         title={titleOf(table.game)}
         note={termsOf(table)}
-        tools={<Tools table={table} scene={scene} />}
+        tools={<Tools table={session.latest.table} scene={scene} />}
         players={<Players screen={screen} scene={scene} latest={session.latest} />}
         stage={<screen.Stage scene={scene} />}
         sheet={{ ...sheet, label: "Chat", unread: Math.max(0, linesHeard - linesRead) }}

@@ -125,14 +125,14 @@ export function Closed({ table }: { table: Snapshot }) {
     <section class="panel narrow stack centred">
       <h1>{titleOf(table.game)}</h1>
       <p role="status">{table.why_closed}</p>
-      <div class="actions">
+      <div class="row wrap">
         {table.game && (
           <a class="button primary" href={`/new/${table.game}`}>
             New game
           </a>
         )}
         <a class="button" href="/">
-          Back to the games
+          All games
         </a>
       </div>
     </section>

@@ -15,6 +15,7 @@ type Battle = Scene<BattleshipView>;
 export const battleship: Screen<BattleshipView> = {
   hasHints: true,
   Stage,
+  active: (scene) => (scene.isSettled || !scene.view.last_shot ? null : 1 - underFire(scene)),
   exclaim: (event, scene) => sinkingOf(event, scene)?.headline ?? null,
   tell({ seat, words, view }, names) {
     const [verb, ...rest] = words.split(" ");
@@ -137,7 +138,9 @@ function Boards({ scene }: { scene: Battle }) {
         {sinking ? (
           <Sinking key={sinking.headline} {...sinking} read={scene.article} />
         ) : (
-          <p class="news">{turn && !shot ? "Pick a square to aim at." : lastShot(scene)}</p>
+          <p class="news">
+            {lastShot(scene)} {turn && !shot && "Pick a square."}
+          </p>
         )}
       </div>
       {canPlay(scene) && (
