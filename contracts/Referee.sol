@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: MIT
 pragma solidity ^0.8.28;
 
-import {Claim, IReferee, Seat, State, Status, Table, Terms} from "./interfaces/IReferee.sol";
+import {IForfeits, Standing} from "./interfaces/IForfeits.sol";
+import {Claim, Exits, IReferee, Seat, State, Status, Table, Terms} from "./interfaces/IReferee.sol";
 import {Need} from "./interfaces/IRules.sol";
 import {Messages} from "./libraries/Messages.sol";
+import {Seats} from "./libraries/Seats.sol";
 import {Steps} from "./libraries/Steps.sol";
 
 // Deadlines are in block time by design, and a clock is minutes long. A table's slot holds its
@@ -11,16 +13,19 @@ import {Steps} from "./libraries/Steps.sol";
 // slither-disable-start timestamp,incorrect-equality
 
 /// @title Referee
-/// @notice Judges any game that implements `IRules`. It has no owner and holds no ether.
+/// @notice Judges any game that implements `IRules`, and `IForfeits` unless it is a duel. It has
+/// no owner and holds no ether.
 contract Referee is IReferee {
     using Messages for Terms;
     using Messages for address;
+    using Seats for Seat[];
+    using Seats for uint8;
     using Steps for State;
 
-    // The winners fit in one byte.
-    uint256 private constant MAX_SEATS = 8;
+    uint40 private constant CLOCK_STOPPED = type(uint40).max;
 
     mapping(bytes32 table => Table) private _tables;
+    mapping(bytes32 table => Exits) private _exits;
 
     /// @inheritdoc IReferee
     function advance(
@@ -31,34 +36,36 @@ contract Referee is IReferee {
         bytes calldata steps
     ) external {
         (bytes32 id, Table memory table) = _admit(terms, consents);
-        bool first = table.status == Status.Unseen;
-        if (first) require(_isSeated(terms.seats, msg.sender), NotASeat(msg.sender));
-
-        bytes32 stateHash = state.hash();
-        if (checkpoint.length > 0) {
-            require(state.n >= table.n, NotLater(state.n, table.n));
-            _requireCheckpoint(terms.seats, Messages.state(id, state.n, stateHash), checkpoint);
-            emit CheckpointPosted(id, state.n, stateHash, checkpoint);
-        } else {
-            require(
-                first && stateHash == Steps.opening(terms).hash(),
-                NotTheCurrentState(stateHash)
-            );
+        if (!_isTicking(table)) {
+            uint256 held = terms.seats.heldBy(msg.sender);
+            require(held & ~_dismissed(id, table) != 0, NotASeat(msg.sender));
         }
-        require(first || state.n > table.n || steps.length > 0, NotLater(state.n, table.n));
-        _run(id, state, stateHash, steps);
+        _run(id, _marked(table), state, _trust(terms, id, table, state, checkpoint, steps), steps);
+    }
+
+    /// @inheritdoc IReferee
+    function advanceFor(
+        Terms calldata terms,
+        bytes calldata consents,
+        State memory state,
+        bytes calldata checkpoint,
+        bytes calldata steps,
+        uint8 seat,
+        bytes calldata request
+    ) external {
+        (bytes32 id, Table memory table) = _admit(terms, consents);
+        terms.seats.requireSigned(seat, Messages.clockRequest(id, state.n), request);
+        require(!_dismissed(id, table).has(seat), HasQuit(seat));
+        _run(id, _marked(table), state, _trust(terms, id, table, state, checkpoint, steps), steps);
     }
 
     /// @inheritdoc IReferee
     function proceed(bytes32 id, State memory state, bytes calldata steps) external {
-        Table storage table = _tables[id];
-        (Status status, bytes20 digest) = (table.status, table.digest);
-        require(status != Status.Unseen, ClockNotStarted());
-        require(status == Status.Running, AlreadyRecorded(id));
-        bytes32 stateHash = state.hash();
-        require(bytes20(stateHash) == digest, NotTheCurrentState(stateHash));
+        Table memory table = _load(id);
+        require(_isTicking(table), ClockNotStarted());
+        bytes32 stateHash = _requireCurrent(table, state);
         require(steps.length > 0, NotLater(state.n, state.n));
-        _run(id, state, stateHash, steps);
+        _run(id, _marked(table), state, stateHash, steps);
     }
 
     /// @inheritdoc IReferee
@@ -69,38 +76,48 @@ contract Referee is IReferee {
         bytes calldata checkpoint
     ) external {
         (bytes32 id, Table memory table) = _admit(terms, consents);
-        bytes32 stateHash = state.hash();
-        _requireCheckpoint(terms.seats, Messages.state(id, state.n, stateHash), checkpoint);
+        bytes32 stateHash = _requireCheckpoint(terms, id, table, state, checkpoint);
         require(Steps.need(state.game) == Need.Over, GameIsNotOver());
 
-        table = Table(
-            Status.Finished,
-            Steps.winners(state.game),
-            0,
-            state.n,
-            0,
-            bytes20(stateHash)
-        );
-        _record(terms, id, table, state.game);
+        // It beats even a rival branch that is longer, and `n` never falls.
+        if (state.n > table.n) table.n = state.n;
+        (table.deadline, table.digest) = (0, bytes20(stateHash));
+        _endEpoch(terms, id, table, state, _marked(table));
+    }
+
+    /// @inheritdoc IReferee
+    function finishMany(bytes[] calldata endings) external {
+        for (uint256 i = 0; i < endings.length; ++i) {
+            bytes memory call = bytes.concat(this.finish.selector, endings[i]);
+            uint256 reserve = gasleft() / 32;
+            // A call to itself can fail alone, and this kind keeps the sender, who may be a seat.
+            // slither-disable-next-line low-level-calls,calls-loop,reentrancy-events
+            (bool done, bytes memory reason) = address(this).delegatecall(call); // solhint-disable-line avoid-low-level-calls
+            if (done) continue;
+            // Otherwise an estimate of the gas would settle for skipping good entries.
+            require(gasleft() > reserve, OutOfGas());
+            emit Skipped(i, reason);
+        }
     }
 
     /// @inheritdoc IReferee
     function timeOut(Terms calldata terms, State memory state) external {
-        (bytes32 id, Table memory table) = _load(terms);
-        require(table.status == Status.Running, ClockNotStarted());
+        bytes32 id = terms.id();
+        Table memory table = _load(id);
+        require(_isTicking(table), ClockNotStarted());
         require(block.timestamp > table.deadline, ClockStillRunning(table.deadline));
-        bytes32 stateHash = state.hash();
-        require(bytes20(stateHash) == table.digest, NotTheCurrentState(stateHash));
+        _requireCurrent(table, state);
+        _settle(terms, id, table, state);
+    }
 
-        if (!state.allReady()) {
-            table.status = Status.Void;
-        } else if (Steps.need(state.game) == Need.Over) {
-            table.status = Status.Finished;
-            table.winners = Steps.winners(state.game);
-        } else {
-            _forfeit(terms, table, state.dueSeat(), Status.TimedOut);
-        }
-        _record(terms, id, table, state.game);
+    /// @inheritdoc IReferee
+    function dismiss(Terms calldata terms, State memory state, bytes calldata waivers) external {
+        bytes32 id = terms.id();
+        Table memory table = _load(id);
+        require(_marked(table) != 0, NobodyIsMarked());
+        bytes32 waiver = Messages.waiver(id, _requireCurrent(table, state));
+        terms.seats.requireAllSigned(_marked(table) | _dismissed(id, table), waiver, waivers);
+        _settle(terms, id, table, state);
     }
 
     /// @inheritdoc IReferee
@@ -114,12 +131,11 @@ contract Referee is IReferee {
     ) external {
         (bytes32 id, Table memory table) = _admit(terms, consents);
         require(first.stateHash != second.stateHash, SameState());
-        _requireSignature(terms, seat, Messages.state(id, n, first.stateHash), first.signature);
-        _requireSignature(terms, seat, Messages.state(id, n, second.stateHash), second.signature);
+        terms.seats.requireSigned(seat, Messages.state(id, n, first.stateHash), first.signature);
+        terms.seats.requireSigned(seat, Messages.state(id, n, second.stateHash), second.signature);
 
-        _forfeit(terms, table, seat, Status.Accused);
         emit Accused(id, seat, n, first, second);
-        _record(terms, id, table, "");
+        _quit(terms, id, table, seat, Status.Accused);
     }
 
     /// @inheritdoc IReferee
@@ -130,11 +146,10 @@ contract Referee is IReferee {
         bytes calldata signature
     ) external {
         (bytes32 id, Table memory table) = _admit(terms, consents);
-        _requireSignature(terms, seat, Messages.resignation(id), signature);
+        terms.seats.requireSigned(seat, Messages.resignation(id), signature);
 
-        _forfeit(terms, table, seat, Status.Resigned);
         emit Resigned(id, seat, signature);
-        _record(terms, id, table, "");
+        _quit(terms, id, table, seat, Status.Resigned);
     }
 
     /// @inheritdoc IReferee
@@ -143,12 +158,47 @@ contract Referee is IReferee {
     }
 
     /// @inheritdoc IReferee
+    function exits(bytes32 table) external view returns (Exits memory) {
+        return _exits[table];
+    }
+
+    /// @inheritdoc IReferee
     function tableId(Terms calldata terms) external view returns (bytes32) {
         return terms.id();
     }
 
+    /// @dev The hash of the state that an advance starts from, if it may start there.
+    function _trust(
+        Terms calldata terms,
+        bytes32 id,
+        Table memory table,
+        State memory state,
+        bytes calldata checkpoint,
+        bytes calldata steps
+    ) private returns (bytes32 stateHash) {
+        if (checkpoint.length > 0) {
+            require(state.n >= table.n, NotLater(state.n, table.n));
+            stateHash = _requireCheckpoint(terms, id, table, state, checkpoint);
+            bool isNews = steps.length > 0 || bytes20(stateHash) != table.digest;
+            require(isNews || !_isTicking(table), NotLater(state.n, table.n));
+            emit CheckpointPosted(id, state.n, stateHash, checkpoint);
+        } else if (table.status == Status.Unseen) {
+            stateHash = state.hash();
+            require(stateHash == Steps.initial(terms).hash(), NotTheCurrentState(stateHash));
+        } else {
+            stateHash = _requireCurrent(table, state);
+            require(!_isTicking(table), NotTheCurrentState(stateHash));
+        }
+    }
+
     /// @dev Takes every step from a trusted state, and restarts the clock where they end.
-    function _run(bytes32 id, State memory state, bytes32 stateHash, bytes calldata steps) private {
+    function _run(
+        bytes32 id,
+        uint8 marked,
+        State memory state,
+        bytes32 stateHash,
+        bytes calldata steps
+    ) private {
         emit Advanced(id, state.n, steps);
         // `cursor` never passes the end of `steps` by more than a payload, so it cannot overflow.
         unchecked {
@@ -157,14 +207,135 @@ contract Referee is IReferee {
                 cursor = start + uint8(steps[cursor]);
                 if (cursor > steps.length) revert MalformedStep(state.n + 1);
                 uint256 seat = state.take(id, steps[start:cursor]);
+                require(!marked.has(seat), HasQuit(seat));
 
                 stateHash = state.hash();
                 bytes32 message = Messages.state(id, state.n, stateHash);
                 require(state.keys[seat].signed(message, steps, cursor), NotSignedBy(seat));
             }
         }
-        uint40 deadline = uint40(block.timestamp) + state.clock;
-        _tables[id] = Table(Status.Running, 0, 0, state.n, deadline, bytes20(stateHash));
+        _store(id, marked, state.n, _deadline(state.clock), bytes20(stateHash));
+    }
+
+    /// @dev Acts on a resignation or an accusation, whose sender has picked the moment.
+    function _quit(
+        Terms calldata terms,
+        bytes32 id,
+        Table memory table,
+        uint8 seat,
+        Status why
+    ) private {
+        if (_isDuel(terms)) return _endDuel(terms, id, table, seat, why, "");
+
+        require(!(_marked(table) | _dismissed(id, table)).has(seat), HasQuit(seat));
+        if (why == Status.Accused) _exits[id].accused |= seat.only();
+        else _exits[id].resigned |= seat.only();
+        if (table.status == Status.Unseen) table.digest = bytes20(Steps.initial(terms).hash());
+        _store(id, _marked(table) | seat.only(), table.n, _deadline(terms.clock), table.digest);
+    }
+
+    /// @dev Acts on the state on the chain, once every seat has had its time to post a later one.
+    function _settle(
+        Terms calldata terms,
+        bytes32 id,
+        Table memory table,
+        State memory state
+    ) private {
+        if (_isFirstEpoch(table) && !state.allReady()) {
+            // Even with marks: a seat that never said ready may have given the table up.
+            (table.status, table.forfeiter) = (Status.Void, 0);
+            _record(terms, id, table, state.game);
+        } else if (_marked(table) != 0 || Steps.need(state.game) == Need.Over) {
+            _endEpoch(terms, id, table, state, _marked(table));
+        } else if (_isDuel(terms)) {
+            _endDuel(terms, id, table, state.dueSeat(), Status.TimedOut, state.game);
+        } else {
+            uint8 seat = state.dueSeat();
+            require(seat < terms.seats.length, NoSuchSeat(seat));
+            require(!_dismissed(id, table).has(seat), HasQuit(seat));
+            _endEpoch(terms, id, table, state, seat.only());
+        }
+    }
+
+    /// @dev Dismisses these seats, and then records the game or begins the next epoch.
+    function _endEpoch(
+        Terms calldata terms,
+        bytes32 id,
+        Table memory table,
+        State memory state,
+        uint8 leaving
+    ) private {
+        (table.status, table.forfeiter) = (Status.Finished, 0);
+        if (leaving != 0) {
+            (uint32 n, bytes32 stateHash) = (state.n, state.hash());
+            for (uint8 seat = 0; seat < terms.seats.length; ++seat) {
+                if (!leaving.has(seat)) continue;
+                Status why = _putOut(IForfeits(address(terms.rules)), _exits[id], state, seat);
+                if (why != Status.Finished) (table.status, table.forfeiter) = (why, seat);
+                emit Dismissed(id, n, stateHash, seat, why, state.game);
+            }
+        }
+        if (Steps.need(state.game) != Need.Over) {
+            state.beginEpoch(table.n);
+            return _store(id, 0, state.n, CLOCK_STOPPED, bytes20(state.hash()));
+        }
+        table.winners = Steps.winners(state.game);
+        if (leaving != 0 || !_isFirstEpoch(table)) {
+            // The seats that stayed can sign any state, but cannot change a result that has left.
+            table.winners = (table.winners & ~_exits[id].dismissed) | _exits[id].winners;
+        }
+        _record(terms, id, table, state.game);
+    }
+
+    /// @dev Takes a seat out of `state`, and says why.
+    function _putOut(
+        IForfeits rules,
+        Exits storage gone,
+        State memory state,
+        uint8 seat
+    ) private returns (Status why) {
+        Standing standing = rules.standing(state.game, seat);
+        gone.dismissed |= seat.only();
+        state.keys[seat] = address(0);
+        if (gone.accused.has(seat)) {
+            why = Status.Accused;
+        } else if (gone.resigned.has(seat)) {
+            why = Status.Resigned;
+        } else if (standing == Standing.Playing) {
+            why = Status.TimedOut;
+            gone.timedOut |= seat.only();
+        } else {
+            if (standing == Standing.Won) gone.winners |= seat.only();
+            return Status.Finished;
+        }
+        // A marked seat may have reached its final result by the very step that it is accused of.
+        state.game =
+            standing == Standing.Playing
+                ? rules.forfeit(state.game, seat)
+                : rules.disqualify(state.game, seat);
+    }
+
+    function _endDuel(
+        Terms calldata terms,
+        bytes32 id,
+        Table memory table,
+        uint8 seat,
+        Status why,
+        bytes memory game
+    ) private {
+        (table.status, table.forfeiter, table.winners) = (why, seat, (1 - seat).only());
+        _record(terms, id, table, game);
+    }
+
+    function _store(bytes32 id, uint8 marked, uint32 n, uint40 deadline, bytes20 digest) private {
+        _tables[id] = Table({
+            status: Status.Running,
+            winners: 0,
+            forfeiter: marked,
+            n: n,
+            deadline: deadline,
+            digest: digest
+        });
     }
 
     function _record(
@@ -173,24 +344,19 @@ contract Referee is IReferee {
         Table memory table,
         bytes memory game
     ) private {
-        Seat[] calldata seats = terms.seats;
-        address[] memory accounts = new address[](seats.length);
-        for (uint256 i = 0; i < seats.length; ++i) accounts[i] = seats[i].account;
-
         _tables[id] = table;
-        emit Recorded(
-            id,
-            terms.rules,
-            table.status,
-            table.winners,
-            table.forfeiter,
-            accounts,
-            game
-        );
+        emit Recorded({
+            table: id,
+            rules: terms.rules,
+            status: table.status,
+            winners: table.winners,
+            forfeiter: table.forfeiter,
+            accounts: terms.seats.accounts(),
+            game: game
+        });
     }
 
-    function _load(Terms calldata terms) private view returns (bytes32 id, Table memory table) {
-        id = terms.id();
+    function _load(bytes32 id) private view returns (Table memory table) {
         table = _tables[id];
         require(table.status <= Status.Running, AlreadyRecorded(id));
     }
@@ -200,77 +366,66 @@ contract Referee is IReferee {
         Terms calldata terms,
         bytes calldata consents
     ) private view returns (bytes32 id, Table memory table) {
-        (id, table) = _load(terms);
+        id = terms.id();
+        table = _load(id);
         if (table.status == Status.Running) return (id, table);
-
         require(block.timestamp <= terms.expiry, Expired(terms.expiry));
-        Seat[] calldata seats = terms.seats;
-        require(seats.length >= 2 && seats.length <= MAX_SEATS, WrongSeatCount(seats.length));
-        _requireDistinctKeys(seats);
-        uint256 cursor = 0;
-        for (uint256 i = 0; i < seats.length; ++i) {
-            address account = seats[i].account;
-            // Sending the transaction is consent too.
-            if (account == msg.sender) continue;
-            require(account.signed(id, consents, cursor), NoConsent(i));
-            cursor += Messages.SIGNATURE_SIZE;
-        }
+        terms.seats.requireConsents(id, consents);
     }
 
-    function _requireDistinctKeys(Seat[] calldata seats) private pure {
-        // Only keys that end in the same byte need comparing.
-        uint256 lastBytes = 0;
-        for (uint256 i = 0; i < seats.length; ++i) {
-            address key = seats[i].key;
-            uint256 bit = 1 << uint8(uint160(key));
-            if (lastBytes & bit != 0) {
-                for (uint256 j = 0; j < i; ++j) require(seats[j].key != key, KeyUsedTwice(key));
-            }
-            lastBytes |= bit;
-        }
-    }
-
-    function _forfeit(
-        Terms calldata terms,
-        Table memory table,
-        uint8 seat,
-        Status how
-    ) private pure {
-        table.status = how;
-        table.forfeiter = seat;
-        // With more seats, a forfeit could be a gift to a friend, so nobody wins by one.
-        table.winners = terms.seats.length == 2 ? uint8(1 << (1 - seat)) : 0;
-    }
-
+    /// @dev Who must sign comes from what is stored here, never from the keys in `state`.
     function _requireCheckpoint(
-        Seat[] calldata seats,
-        bytes32 message,
-        bytes calldata signatures
-    ) private view {
-        uint256 cursor = 0;
-        for (uint256 i = 0; i < seats.length; ++i) {
-            require(seats[i].key.signed(message, signatures, cursor), NotSignedBy(i));
-            cursor += Messages.SIGNATURE_SIZE;
-        }
-        require(cursor == signatures.length, NoSuchSeat(seats.length));
-    }
-
-    function _requireSignature(
         Terms calldata terms,
-        uint8 seat,
-        bytes32 message,
-        bytes calldata signature
-    ) private view {
-        require(seat < terms.seats.length, NoSuchSeat(seat));
-        require(signature.length == Messages.SIGNATURE_SIZE, NotSignedBy(seat));
-        require(terms.seats[seat].key.signed(message, signature, 0), NotSignedBy(seat));
+        bytes32 id,
+        Table memory table,
+        State memory state,
+        bytes calldata signatures
+    ) private view returns (bytes32 stateHash) {
+        require(state.n ^ table.n <= Steps.STEP_BITS, WrongEpoch(state.n, table.n));
+        stateHash = state.hash();
+        bytes32 message = Messages.state(id, state.n, stateHash);
+        terms.seats.requireAllSigned(_dismissed(id, table), message, signatures);
     }
 
-    function _isSeated(Seat[] calldata seats, address account) private pure returns (bool) {
-        for (uint256 i = 0; i < seats.length; ++i) {
-            if (seats[i].account == account) return true;
-        }
-        return false;
+    /// @dev Spares the first epoch the price of reading a second slot.
+    function _dismissed(bytes32 id, Table memory table) private view returns (uint8) {
+        return _isFirstEpoch(table) ? 0 : _exits[id].dismissed;
+    }
+
+    function _deadline(uint32 clock) private view returns (uint40) {
+        return uint40(block.timestamp) + clock;
+    }
+
+    function _requireCurrent(
+        Table memory table,
+        State memory state
+    ) private pure returns (bytes32 stateHash) {
+        stateHash = state.hash();
+        bool isCurrent = state.n == table.n && bytes20(stateHash) == table.digest;
+        require(isCurrent, NotTheCurrentState(stateHash));
+    }
+
+    /// @dev A dealer has a seat but no score.
+    function _isDuel(Terms calldata terms) private pure returns (bool) {
+        if (terms.seats.length != 2) return false;
+        // slither-disable-start unused-return
+        (bytes memory game, ) = terms.rules.setup(terms.options);
+        (uint256[] memory scores, ) = terms.rules.report(game);
+        // slither-disable-end unused-return
+        return scores.length == 2;
+    }
+
+    function _isTicking(Table memory table) private pure returns (bool) {
+        return table.status == Status.Running && table.deadline != CLOCK_STOPPED;
+    }
+
+    function _isFirstEpoch(Table memory table) private pure returns (bool) {
+        return table.n <= Steps.STEP_BITS;
+    }
+
+    /// @dev Only for a table that is not recorded. Its marks share this slot, which every step reads.
+    function _marked(Table memory table) private pure returns (uint8) {
+        return table.forfeiter;
     }
 }
 // slither-disable-end timestamp,incorrect-equality

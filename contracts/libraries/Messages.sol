@@ -1,21 +1,17 @@
 // SPDX-License-Identifier: MIT
 pragma solidity ^0.8.28;
 
+import {ECDSA} from "@openzeppelin/contracts/utils/cryptography/ECDSA.sol";
 import {Hashes} from "@openzeppelin/contracts/utils/cryptography/Hashes.sol";
 import {MessageHashUtils} from "@openzeppelin/contracts/utils/cryptography/MessageHashUtils.sol";
 import {Seat, Terms} from "../interfaces/IReferee.sol";
-
-// Assembly stands in for the two steps that run once for every seat; each says what it equals.
-/* solhint-disable no-inline-assembly */
-// slither-disable-start assembly
+import {Words} from "./Words.sol";
 
 /// @title What seats sign, and who signed it
 library Messages {
-    uint256 internal constant SIGNATURE_SIZE = 64;
+    using Words for bytes;
 
-    // Half the order of secp256k1. A larger `s` is the mirror image of another signature.
-    uint256 private constant MAX_S =
-        0x7FFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF5D576E7357A4501DDFE92F46681B20A0;
+    uint256 internal constant SIGNATURE_SIZE = 64;
 
     bytes32 private constant DOMAIN_TYPE = keccak256(
         "EIP712Domain(string name,string version,uint256 chainId,address verifyingContract)"
@@ -54,7 +50,7 @@ library Messages {
         return MessageHashUtils.toTypedDataHash(domain, termsHash);
     }
 
-    // The table id binds these two to a chain and a referee. No wallet ever signs them.
+    // The table id binds the rest to a chain and a referee. No wallet ever signs them.
     function state(bytes32 table, uint32 n, bytes32 stateHash) internal pure returns (bytes32) {
         return
             Hashes.efficientKeccak256(
@@ -67,34 +63,36 @@ library Messages {
         return keccak256(abi.encodePacked("Parlour resignation", table));
     }
 
-    /// @dev Whether `signer`'s signature on `message` starts at byte `start` of `data`. It accepts
-    /// what OpenZeppelin's `ECDSA.tryRecover` does, for 400 gas less; a dispute checks up to 14.
+    function clockRequest(bytes32 table, uint32 n) internal pure returns (bytes32) {
+        return keccak256(abi.encodePacked("Parlour clock", table, n));
+    }
+
+    function waiver(bytes32 table, bytes32 stateHash) internal pure returns (bytes32) {
+        return keccak256(abi.encodePacked("Parlour waiver", table, stateHash));
+    }
+
+    /// @dev Whether `signer`'s signature on `message` starts at byte `start` of `data`.
     function signed(
         address signer,
         bytes32 message,
         bytes calldata data,
         uint256 start
-    ) internal view returns (bool isValid) {
-        assembly ("memory-safe") {
-            let signature := add(data.offset, start)
-            let parityAndS := calldataload(add(signature, 32))
-            let s := shr(1, shl(1, parityAndS))
-            let input := mload(0x40)
-            mstore(input, message)
-            mstore(add(input, 32), add(27, shr(255, parityAndS)))
-            mstore(add(input, 64), calldataload(signature))
-            mstore(add(input, 96), s)
-            // `ecrecover` returns nothing for a signature that fits no key.
-            pop(staticcall(gas(), 1, input, 128, 0, 32))
-            let isSigner := and(eq(returndatasize(), 32), iszero(shl(96, xor(mload(0), signer))))
-            let isMalformed := or(gt(add(start, SIGNATURE_SIZE), data.length), gt(s, MAX_S))
-            isValid := and(isSigner, iszero(isMalformed))
+    ) internal pure returns (bool) {
+        // `start` counts bytes of calldata, so it cannot overflow.
+        unchecked {
+            if (start + SIGNATURE_SIZE > data.length) return false;
+            (bytes32 r, bytes32 vs) = (data.wordAt(start), data.wordAt(start + 32));
+            // slither-disable-next-line unused-return
+            (address found, ECDSA.RecoverError fault, ) = ECDSA.tryRecover(message, r, vs);
+            return fault == ECDSA.RecoverError.NoError && found == signer;
         }
     }
 
+    // slither-disable-start assembly
     /// @dev The EIP-712 hash of the list. In calldata a seat already is its three encoded words.
     function _hash(Seat[] calldata seats) private pure returns (bytes32 result) {
         bytes32 seatType = SEAT_TYPE;
+        // solhint-disable-next-line no-inline-assembly
         assembly ("memory-safe") {
             let hashes := mload(0x40)
             let next := hashes
@@ -111,5 +109,5 @@ library Messages {
             result := keccak256(hashes, sub(next, hashes))
         }
     }
+    // slither-disable-end assembly
 }
-// slither-disable-end assembly

@@ -10,7 +10,10 @@ import {ISecretRules, Need} from "../interfaces/IRules.sol";
 library Steps {
     using Steps for State;
 
-    function opening(Terms calldata terms) internal pure returns (State memory state) {
+    /// @dev The bits of `n` below its epoch. Eight seats make at most eight epochs.
+    uint32 internal constant STEP_BITS = 2 ** 28 - 1;
+
+    function initial(Terms calldata terms) internal pure returns (State memory state) {
         uint256 seats;
         (state.game, seats) = terms.rules.setup(terms.options);
         require(seats == terms.seats.length, IReferee.WrongSeatCount(terms.seats.length));
@@ -45,12 +48,19 @@ library Steps {
 
     /// @dev Each seat's first step says that it is ready.
     function allReady(State memory state) internal pure returns (bool) {
-        return state.n >= state.keys.length;
+        (uint256 taken, uint256 seats) = (state.n & STEP_BITS, state.keys.length);
+        return taken >= seats || _liveSeat(state, taken) == seats;
     }
 
     function dueSeat(State memory state) internal pure returns (uint8) {
-        if (!state.allReady()) return uint8(state.n);
-        return need(state.game) == Need.Chance ? state.revealed : uint8(state.game[1]);
+        if (!state.allReady()) return _liveSeat(state, state.n & STEP_BITS);
+        bool isDraw = need(state.game) == Need.Chance;
+        return isDraw ? _liveSeat(state, state.revealed) : uint8(state.game[1]);
+    }
+
+    /// @dev Turns `state` into the first of the epoch after that of step `n`.
+    function beginEpoch(State memory state, uint32 n) internal pure {
+        (state.n, state.revealed, state.pool) = ((n | STEP_BITS) + 1, 0, 0);
     }
 
     function need(bytes memory game) internal pure returns (Need) {
@@ -70,7 +80,7 @@ library Steps {
         seat = state.dueSeat();
         Need due = need(state.game);
         if (!state.allReady()) {
-            _expect(state, payload.length == 0);
+            _ready(state, seat, payload);
         } else if (due == Need.Chance) {
             _reveal(state, table, seat, payload);
         } else if (due == Need.Move || due == Need.Answer) {
@@ -84,6 +94,14 @@ library Steps {
         }
         state.history = keccak256(abi.encodePacked(state.history, payload));
         ++state.n;
+    }
+
+    // The terms hold the first commitments. A later epoch needs fresh ones, since the secrets of a
+    // draw that was dropped are known.
+    function _ready(State memory state, uint8 seat, bytes calldata payload) private pure {
+        bool isFirstEpoch = state.n <= STEP_BITS;
+        _expect(state, payload.length == (isFirstEpoch ? 0 : 32));
+        if (!isFirstEpoch) state.commitments[seat] = bytes32(payload);
     }
 
     // The payload is this draw's secret and the commitment to the next. A commitment includes its
@@ -104,7 +122,7 @@ library Steps {
 
         state.commitments[seat] = nextCommitment;
         state.pool = Hashes.efficientKeccak256(state.pool, secret);
-        if (++state.revealed < state.keys.length) return;
+        if (_liveSeat(state, ++state.revealed) < state.keys.length) return;
 
         // A draw's number is the `n` that its last reveal starts from.
         bytes32 word = keccak256(abi.encode(table, state.n, state.pool));
@@ -132,6 +150,17 @@ library Steps {
             IReferee.WrongSecret(seat)
         );
         state.game = ISecretRules(address(state.rules)).open(state.game, payload[32:]);
+    }
+
+    /// @dev The seat that follows `rank` others, not counting the dismissed; past the last, the
+    /// number of seats. Both are at most eight.
+    function _liveSeat(State memory state, uint256 rank) private pure returns (uint8 seat) {
+        if (state.n <= STEP_BITS) return uint8(rank);
+        for (; seat < state.keys.length; ++seat) {
+            if (state.keys[seat] == address(0)) continue;
+            if (rank == 0) break;
+            --rank;
+        }
     }
 
     function _expect(State memory state, bool wellFormed) private pure {

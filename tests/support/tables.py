@@ -6,6 +6,7 @@ from parlour.chain.referee import Referee
 from parlour.errors import Refusal
 from parlour.games import GAMES
 from parlour.games.rules import Need
+from parlour.table import messages
 from parlour.table.calls import Call, Calls, pack_steps, state_argument, terms_argument
 from parlour.table.crypto import keccak
 from parlour.table.draws import SeatSecrets, seal
@@ -62,9 +63,9 @@ class Puppets:
         head, secrets = self.head, self.secrets[self.head.due_seat]
         match head.need:
             case None:
-                return b""
+                return secrets.ready(head)
             case Need.CHANCE:
-                return secrets.reveal(head.draws)
+                return secrets.reveal(head.secret_index)
             case Need.ANSWER:
                 return head.game.answer(self.hidden[head.due_seat])
             case Need.OPEN:
@@ -101,7 +102,7 @@ class Puppets:
         vars(other).update(vars(self), hidden=dict(self.hidden))
         other.agree()
         for step in self.transcript.steps[:n]:
-            other.transcript.add_step(step.state.n, step.payload, step.signatures)
+            messages.apply(other.transcript, messages.step(step), trusted=True)
         return other
 
     def claim(self, seat, n):
@@ -110,6 +111,29 @@ class Puppets:
 
     def resignation(self, seat):
         return Resignation(seat, self.secrets[seat].key.sign(self.terms.resignation_message()))
+
+    def mark(self, seat, sender=0):
+        """Post a seat's resignation, which the other seats learn of."""
+        self.transcript.add_resignation(proof := self.resignation(seat))
+        return self.send(self.calls(sender).forfeit(proof), sender)
+
+    def waive(self, *seats, state=None):
+        state_hash = (state or self.head).hash
+        for seat in seats:
+            waiver = messages.waiver(seat, self.secrets[seat].key, self.terms, state_hash)
+            messages.apply(self.transcript, waiver)
+        return self
+
+    def follow(self):
+        """Take the ends of epochs from the log, as a client does."""
+        blocks = (self.terms.id, 0, self.referee.chain.latest().number)
+        for proof in self.referee.posted_forfeits(*blocks):
+            messages.apply(self.transcript, messages.forfeit(proof))
+        posted = list(self.referee.posted_steps(*blocks))
+        for event in filter(self.transcript.lacks, self.referee.dismissals(*blocks)):
+            entry = messages.dismissal(self.transcript, event, posted)
+            messages.apply(self.transcript, entry, trusted=True)
+        return self
 
     def calls(self, sender=0):
         return Calls(self.transcript, self.wallets[sender].address, self.slot)
@@ -127,7 +151,7 @@ class Puppets:
             state_hash = self.head.after(payload).hash
         except Refusal:
             state_hash = bytes(32)
-        signature = signer.sign(self.terms.state_message(self.head.n + 1, state_hash))
+        signature = signer.sign(self.terms.state_message(self.head.number + 1, state_hash))
         return self.proceed_raw(bytes([len(payload)]) + payload + signature)
 
     def proceed_raw(self, steps):

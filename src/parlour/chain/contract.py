@@ -74,9 +74,12 @@ class Contract:
         fields = self._entries[event]["inputs"]
         return decode([collapse_if_tuple(f) for f in fields if not f["indexed"]], log.data)
 
+    def encode(self, name: str, arguments: tuple[object, ...]) -> bytes:
+        """A function's arguments, without its selector."""
+        return encode(get_abi_input_types(self._entries[name]), arguments)
+
     def _calldata(self, name: str, arguments: tuple[object, ...]) -> bytes:
-        entry = self._entries[name]
-        return function_abi_to_4byte_selector(entry) + encode(get_abi_input_types(entry), arguments)
+        return function_abi_to_4byte_selector(self._entries[name]) + self.encode(name, arguments)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

@@ -38,6 +38,10 @@ def verify(file: str, network: str | None) -> None:
             click.echo(f"The referee has recorded {what}.")
         elif record.ended and record.ended.how == "timed out":
             click.echo("Only the chain saw the clock run out: --network checks that too.")
+        elif transcript.head.exits:
+            click.echo(
+                "Only the chain saw when each seat was dismissed: --network checks that too."
+            )
 
     sys.exit(not for_each_record(file, check))
 
@@ -50,7 +54,8 @@ def _account(record: Record, transcript: Transcript) -> Iterator[str]:
         yield f"Seat {index} ({names[index]}) is account {to_hex(seat.account)}."
     for draw in draws(transcript):
         yield f"Draw {draw.number}, completed by step {draw.step}:"
-        yield from (f"  seat {seat}  {to_hex(secret)}" for seat, secret in enumerate(draw.secrets))
+        for seat, secret in zip(draw.seats, draw.secrets, strict=True):
+            yield f"  seat {seat}  {to_hex(secret)}"
         yield f"  word    {to_hex(draw.word)}"
         yield f"  gives   {', '.join(draw.outcomes)}"
     signatures = len(transcript.consents) + sum(len(step.signatures) for step in transcript.steps)
@@ -62,6 +67,14 @@ def _account(record: Record, transcript: Transcript) -> Iterator[str]:
         str(seat) for seat, sealed in enumerate(head.seals) if sealed not in transcript.openings
     ]:
         yield f"Seat {listed(hidden, 'and')} kept its secret, so its answers are only claims."
+    for step in transcript.steps:
+        for each in step.exits:
+            why = (
+                f"forfeited: {each.forfeit.how}"
+                if each.forfeit
+                else "had left, and keeps its result"
+            )
+            yield f"After step {step.before.n}, seat {each.seat} {why}."
     if record.ended:
         yield f"Seat {record.ended.by} forfeited: {record.ended.how}."
     elif head.need is Need.OVER:

@@ -20,10 +20,13 @@ def compare_with_chain(ledger: Ledger, transcript: Transcript, ended: Forfeit | 
     slot = _slot(ledger, transcript.terms)
     if slot.outcome is None:
         raise ParlourError("The referee has recorded no result for this table.")
-    # An accusation or a resignation is recorded whatever state the chain had reached.
-    is_of_a_state = slot.status not in (Status.ACCUSED, Status.RESIGNED)
-    if slot.outcome.forfeit != ended or (
-        is_of_a_state and not transcript.head.hash.startswith(slot.digest)
+    # In a duel, an accusation or a resignation is recorded whatever state the chain had reached.
+    is_of_a_state = bool(slot.exits) or slot.status not in (Status.ACCUSED, Status.RESIGNED)
+    # Where a dismissal ended the game, the referee keeps the state before it.
+    head = transcript.head
+    last = transcript.state(head.n - 1) if head.epoch and head.n == head.start else head
+    if (slot.outcome.forfeit, slot.exits) != (ended, head.exits) or (
+        is_of_a_state and not last.hash.startswith(slot.digest)
     ):
         how = slot.status.name.lower().replace("_", " ")
         raise ParlourError(

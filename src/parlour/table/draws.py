@@ -1,6 +1,11 @@
 """Commitments, and the way from a joint random word to chance outcomes."""
 
+from typing import TYPE_CHECKING
+
 from parlour.table.crypto import Key, keccak, word
+
+if TYPE_CHECKING:
+    from parlour.table.state import State
 
 
 class WordStream:
@@ -39,6 +44,10 @@ class SeatSecrets:
 
     def commitment(self, draw: int) -> bytes:
         return commitment(self.key.address, self._secret(draw))
+
+    def ready(self, state: "State") -> bytes:
+        """The payload of a seat's first step in an epoch."""
+        return self.commitment(state.secret_index) if state.epoch else b""
 
     def reveal(self, draw: int) -> bytes:
         """The payload that shows this draw's secret and commits to the next."""

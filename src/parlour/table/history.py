@@ -10,7 +10,7 @@ from parlour.table.messages import Message
 from parlour.table.outcome import Outcome, Status
 from parlour.table.signed_record import signed_record
 from parlour.table.terms import Terms
-from parlour.table.transcript import Resignation, Transcript
+from parlour.table.transcript import Transcript, status_of
 
 
 class History:
@@ -33,12 +33,14 @@ class History:
             case "cut":
                 self.transcript = self._signed.cut(entry["n"])
             case "outcome":
-                status, winners = Status(entry["status"]), tuple(entry["winners"])
-                self.outcome = Outcome(status, winners, entry["forfeiter"])
+                self.outcome = Outcome.from_json(entry)
                 self.recorded_by = entry["transaction"] and bytes_field(entry, "transaction")
             case "undone":
                 # Back to what was signed here, so that no seat signs on a rival branch as well.
                 self.transcript, self.outcome, self.recorded_by = self._signed, None, None
+            case "dismissal":
+                messages.apply(self.transcript, entry, trusted=True)
+                self.on_chain = False
             case "receipt":
                 pass
             case _:
@@ -53,10 +55,12 @@ class History:
     def expected_outcome(self) -> Outcome:
         """What the referee would record for a table whose play has ended."""
         head, proof = self.transcript.head, self.transcript.forfeit
-        if proof is None or head.need is Need.OVER:
-            return Outcome(Status.FINISHED, head.game.winners)
-        status = Status.RESIGNED if isinstance(proof, Resignation) else Status.ACCUSED
-        return Outcome(status, (1 - proof.seat,) if head.game.seats == 2 else (), proof.seat)
+        if proof and head.need is not Need.OVER:
+            winners = (1 - proof.seat,) if head.game.seats == 2 else ()
+            return Outcome(status_of(proof), winners, proof.seat)
+        exits = self.transcript.steps[-1].exits
+        seat, status = exits[-1] if exits else (0, Status.FINISHED)
+        return Outcome(status, head.game.winners, seat, head.exits)
 
     def record(self) -> dict[str, Any]:
         ended = self.outcome.forfeit if self.outcome else None

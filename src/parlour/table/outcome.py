@@ -1,7 +1,8 @@
 """How a table ended."""
 
+from collections.abc import Mapping
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 
 from parlour.games.record import Forfeit, How
 
@@ -25,15 +26,41 @@ FORFEITS: dict[Status, How] = {
 }
 
 
-class Outcome(NamedTuple):
-    status: Status
-    winners: tuple[int, ...] = ()
-    """Seats, so after a forfeit this may be blackjack's dealer."""
-    forfeiter: int = 0
+class Exit(NamedTuple):
+    """Why a seat was dismissed. `FINISHED` is for one whose result was final, and stands."""
+
+    seat: int
+    why: Status
 
     @property
     def forfeit(self) -> Forfeit | None:
-        return Forfeit(self.forfeiter, FORFEITS[self.status]) if self.status in FORFEITS else None
+        return Forfeit(self.seat, FORFEITS[self.why]) if self.why in FORFEITS else None
+
+
+class Outcome(NamedTuple):
+    status: Status
+    """After forfeits, this and `forfeiter` tell the last of them, if it ended the game."""
+    winners: tuple[int, ...] = ()
+    """Seats, so on the first referee this may be blackjack's dealer."""
+    forfeiter: int = 0
+    exits: tuple[Exit, ...] = ()
+    """The seats that were dismissed, in seat order. A duel has none."""
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Self:
+        """From `_asdict`, as a journal keeps it."""
+        exits = tuple(Exit(seat, Status(why)) for seat, why in data.get("exits", ()))
+        return cls(Status(data["status"]), tuple(data["winners"]), data["forfeiter"], exits)
+
+    @property
+    def forfeit(self) -> Forfeit | None:
+        """The one that cut the game short with no word from its rules: a record's `ended`."""
+        return None if self.exits else Exit(self.forfeiter, self.status).forfeit
+
+    @property
+    def forfeits(self) -> list[Forfeit]:
+        """Everybody who forfeited, and why."""
+        return list(filter(None, [self.forfeit, *(each.forfeit for each in self.exits)]))
 
 
 def seats_in(bits: int) -> tuple[int, ...]:

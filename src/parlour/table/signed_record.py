@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 
 from parlour.errors import ParlourError, listed, quoted
 from parlour.games.record import Forfeit, Record
-from parlour.games.rules import Need
+from parlour.games.rules import Need, Standing
 from parlour.table import messages
 from parlour.table.fields import field, list_field
+from parlour.table.outcome import Exit, Status
 from parlour.table.terms import Terms
-from parlour.table.transcript import Accusation, Resignation, Transcript
+from parlour.table.transcript import Accusation, Resignation, Step, Transcript, status_of
 
 FORMAT = 1
 
@@ -29,22 +30,24 @@ class ProvenDraw(NamedTuple):
     secrets: list[bytes]
     word: bytes
     outcomes: tuple[str, ...]
+    seats: tuple[int, ...]
+    """Whose the secrets are."""
 
 
 def draws(transcript: Transcript) -> Iterator[ProvenDraw]:
     """How each draw came about."""
-    seats = len(transcript.terms.seats)
     for step in transcript.steps:
         if draw := step.state.draw:
-            n = step.state.n
+            n, seats = step.state.n, len(step.state.live)
             secrets = [reveal.payload[:32] for reveal in transcript.steps[n - seats : n]]
-            yield ProvenDraw(step.before.draws, n, secrets, *draw)
+            yield ProvenDraw(step.before.draws, n, secrets, *draw, step.state.live)
 
 
 def plain_record(transcript: Transcript, names: Sequence[str], ended: Forfeit | None) -> Record:
     game = transcript.head.game
     moves: list[object] = [words for _, words in transcript.moves()]
-    return Record(game.name, game.options, moves, ended, list(names[: game.players]))
+    players = list(names[: game.players])
+    return Record(game.name, game.options, moves, ended, players, _forfeits(transcript))
 
 
 def signed_record(
@@ -53,7 +56,9 @@ def signed_record(
     return plain_record(transcript, names, ended).to_json() | {
         "format": FORMAT,
         "terms": transcript.terms.to_json(),
-        "transcript": list(messages.everything(transcript)),
+        "transcript": [
+            each for each in messages.everything(transcript) if each["type"] != "waiver"
+        ],
     }
 
 
@@ -85,6 +90,7 @@ def verify(
     _require_consents(transcript, is_admitted)
     _compare_moves(record, transcript)
     _compare_ending(record.ended, transcript)
+    _check_dismissals(record, transcript)
     return record, transcript
 
 
@@ -92,7 +98,7 @@ def _add(transcript: Transcript, index: int, message: object) -> None:
     head, kind = transcript.head, None
     try:
         kind = messages.kind_of(message)
-        messages.apply(transcript, message)
+        messages.apply(transcript, message, trusted=True)
     except ParlourError as error:
         if kind == "step":
             raise BadProof(str(error), head.n + 1, head.due_seat) from None
@@ -137,7 +143,30 @@ def _compare_ending(ended: Forfeit | None, transcript: Transcript) -> None:
     else:
         kind = Resignation if ended.how == "resigned" else Accusation
         is_proven = (kind, ended.by) in transcript.forfeits
-    if not is_proven:
+    if not is_proven or head.exits:
         raise BadProof(
             f"Nothing in the transcript supports the ending: seat {ended.by} {ended.how}."
         )
+
+
+def _check_dismissals(record: Record, transcript: Transcript) -> None:
+    proven = {Exit(proof.seat, status_of(proof)) for proof in transcript.forfeits.values()}
+    for step in transcript.steps:
+        if not proven.issuperset(step.exits) and step.exits != _timeout_before(step):
+            cause = "nothing in the transcript supports its dismissal."
+            raise BadProof(cause, step.state.n, step.seat)
+    if sorted(record.forfeits) != _forfeits(transcript):
+        raise BadProof("The record's forfeits are not the ones in its transcript.")
+
+
+def _timeout_before(step: Step) -> tuple[Exit, ...]:
+    """Only the chain saw the clock run out. Here it is enough that the seat was due."""
+    game, seat = step.before.game, step.before.due_seat
+    if game.need is Need.OVER:
+        return ()
+    is_playing = game.standing(seat) is Standing.PLAYING
+    return (Exit(seat, Status.TIMED_OUT if is_playing else Status.FINISHED),)
+
+
+def _forfeits(transcript: Transcript) -> list[Forfeit]:
+    return list(filter(None, (each.forfeit for each in transcript.head.exits)))

@@ -1,17 +1,22 @@
 """How one state of a table leads to the next: the twin of `Steps.sol`."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
 from parlour.errors import Refusal
-from parlour.games.rules import Need, Rules, SecretRules
+from parlour.games.match import DISQUALIFY, FORFEIT
+from parlour.games.rules import Need, Rules, SecretRules, Standing
 from parlour.table.crypto import keccak, word
 from parlour.table.draws import WordStream, commitment, seal
+from parlour.table.outcome import Exit, Status
 from parlour.table.terms import Terms
 
 ZERO = bytes(32)
 MAX_PAYLOAD = 255
+STEP_BITS = 28
+"""The bits of the referee's `n` below the epoch."""
 
 
 class WrongSeatCount(Refusal):
@@ -28,6 +33,10 @@ class MalformedStep(Refusal):
 
 class WrongSecret(Refusal):
     sentence = "Seat {0} showed a secret that it had not committed to."
+
+
+class HasQuit(Refusal):
+    sentence = "Seat {0} has quit the table."
 
 
 class GameIsOver(Refusal):
@@ -47,6 +56,7 @@ class State:
     game: Rules
     commitments: tuple[bytes, ...]
     n: int = 0
+    """Counts through all epochs, each dismissal as a step. What seats sign is `number`."""
     revealed: int = 0
     pool: bytes = ZERO
     history: bytes = ZERO
@@ -55,6 +65,11 @@ class State:
     """How many are complete. This and `draw` are not hashed: the history implies them."""
     draw: Draw | None = None
     """The draw that the latest step completed, if any."""
+    exits: tuple[Exit, ...] = ()
+    """The seats that have been dismissed, in seat order."""
+    epoch: int = 0
+    start: int = 0
+    """The `n` of the epoch's first state."""
 
     @classmethod
     def initial(cls, terms: Terms) -> Self:
@@ -65,53 +80,96 @@ class State:
             raise KeyUsedTwice
         return cls(terms, game, tuple(seat.commitment for seat in terms.seats))
 
+    @property
+    def number(self) -> int:
+        """The referee's `n`: the epoch in its top bits, and then the steps within the epoch."""
+        return (self.epoch << STEP_BITS) + self.n - self.start
+
+    @cached_property
+    def live(self) -> tuple[int, ...]:
+        """The seats that sign and reveal, which are all but the dismissed."""
+        gone = [each.seat for each in self.exits]
+        return tuple(seat for seat in range(len(self.commitments)) if seat not in gone)
+
+    @property
+    def keys(self) -> list[bytes]:
+        seats = enumerate(self.terms.seats)
+        return [seat.key if index in self.live else bytes(20) for index, seat in seats]
+
+    @property
+    def secret_index(self) -> int:
+        """Which of a seat's secrets the next draw takes. No epoch uses an earlier one's."""
+        return (self.epoch << STEP_BITS) + self.draws
+
     @cached_property
     def hash(self) -> bytes:
-        terms = self.terms
-        fields: list[int | bytes] = [self.n, self.revealed, terms.clock, terms.venue.rules]
-        keys = [word(seat.key) for seat in terms.seats]
-        lists = (keys, self.commitments, self.seals, [self.game.encode()])
         return keccak(
-            *map(word, fields), self.pool, self.history, *(keccak(*each) for each in lists)
+            word(self.number),
+            word(self.revealed),
+            word(self.terms.clock),
+            word(self.terms.venue.rules),
+            self.pool,
+            self.history,
+            self._keys_hash,
+            keccak(*self.commitments),
+            keccak(*self.seals),
+            keccak(self.game.encode()),
         )
 
     @property
     def need(self) -> Need | None:
         """What the next step is for; None while it only says that its seat is ready."""
-        return self.game.need if self.n >= len(self.commitments) else None
+        if self.n - self.start >= len(self.live):
+            return self.game.need
+        return Need.OVER if self.epoch and self.game.need is Need.OVER else None
 
     @property
     def due_seat(self) -> int:
-        if self.need is None:
-            return self.n
-        return self.revealed if self.need is Need.CHANCE else self.game.seat
+        need = self.need
+        if need is None:
+            return self.live[self.n - self.start]
+        return self.live[self.revealed] if need is Need.CHANCE else self.game.seat
 
     def after(self, payload: bytes) -> "State":
         """The state after the due seat's step, or a `Refusal`."""
-        if len(payload) > MAX_PAYLOAD:
-            raise MalformedStep(self.n + 1)
-        state = replace(self, n=self.n + 1, history=keccak(self.history, payload), draw=None)
-        if self.need is None:
-            self._expect(not payload)
-            return state
-        if self.need is Need.OVER:
+        self._expect(len(payload) <= MAX_PAYLOAD)
+        need, seat = self.need, self.due_seat
+        if need is None:
+            # The terms hold the first commitments. The secrets of a dropped draw are known.
+            self._expect(len(payload) == (32 if self.epoch else 0))
+            fresh = _with(self.commitments, seat, payload or self.commitments[seat])
+            return self._next(payload, commitments=fresh)
+        if need is Need.OVER:
             raise GameIsOver
-        if self.need is Need.CHANCE:
+        if need is Need.CHANCE:
             self._expect(len(payload) == 64)
-            return state._reveal(payload[:32], payload[32:])
+            return self._reveal(seat, payload)
 
-        game, seat = self.game.copy(), self.due_seat
-        seals = self.seals
-        if isinstance(game, SecretRules) and self.need is Need.SEAL:
+        game, seals = self.game.copy(), self.seals
+        if need is Need.SEAL and isinstance(game, SecretRules):
             self._expect(len(payload) == 32)
             seals = _with(seals or (ZERO,) * game.seats, seat, payload)
             game.seal()
-        elif isinstance(game, SecretRules) and self.need is Need.OPEN:
+        elif need is Need.OPEN and isinstance(game, SecretRules):
             self._expect(len(payload) >= 32)
             game.open(self.unseal(seat, payload))
         else:
             game.play(payload)
-        return replace(state, game=game, seals=seals)
+        return self._next(payload, game=game, seals=seals)
+
+    def without(self, exits: Sequence[Exit]) -> tuple["State", tuple[str, ...]]:
+        """The next epoch's first state, once these seats are dismissed, and a record's words."""
+        game, words = self.game.copy(), []
+        for seat, why in exits:
+            is_playing = game.standing(seat) is Standing.PLAYING
+            if seat not in self.live:
+                raise HasQuit(seat)
+            if why is not Status.FINISHED:
+                (game.forfeit if is_playing else game.disqualify)(seat)
+                words.append(f"{FORFEIT if is_playing else DISQUALIFY} {seat}")
+        n, gone = self.n + 1, tuple(sorted((*self.exits, *exits)))
+        state = replace(self, game=game, n=n, revealed=0, pool=ZERO, draw=None)
+        return replace(state, exits=gone, epoch=self.epoch + 1, start=n), tuple(words)
 
     def unseal(self, seat: int, opening: bytes) -> bytes:
         """The secret in an opening, if it is the one that `seat` sealed."""
@@ -119,23 +177,35 @@ class State:
             raise WrongSecret(seat)
         return opening[32:]
 
-    def _reveal(self, secret: bytes, next_commitment: bytes) -> "State":
-        seat = self.revealed
+    @cached_property
+    def _keys_hash(self) -> bytes:
+        return keccak(*map(word, self.keys))
+
+    def _reveal(self, seat: int, payload: bytes) -> "State":
+        secret, next_commitment = payload[:32], payload[32:]
         if commitment(self.terms.seats[seat].key, secret) != self.commitments[seat]:
             raise WrongSecret(seat)
-        state = replace(self, commitments=_with(self.commitments, seat, next_commitment))
-        pool = keccak(self.pool, secret)
-        if seat + 1 < len(self.commitments):
-            return replace(state, revealed=seat + 1, pool=pool)
+        fresh, pool = _with(self.commitments, seat, next_commitment), keccak(self.pool, secret)
+        if seat != self.live[-1]:
+            return self._next(payload, commitments=fresh, revealed=self.revealed + 1, pool=pool)
 
         game = self.game.copy()
-        joint = keccak(self.terms.id, word(self.n - 1), pool)
-        draw = Draw(joint, tuple(draw_outcomes(game, joint)))
-        return replace(state, game=game, draws=self.draws + 1, revealed=0, pool=ZERO, draw=draw)
+        joint = keccak(self.terms.id, word(self.number), pool)
+        drawn = {"draw": Draw(joint, tuple(draw_outcomes(game, joint))), "draws": self.draws + 1}
+        return self._next(payload, commitments=fresh, revealed=0, pool=ZERO, game=game, **drawn)
+
+    def _next(self, payload: bytes, **changes: object) -> "State":
+        # Several times as quick as `replace`, and it keeps what is cached for the whole epoch.
+        state = object.__new__(State)
+        fields = vars(state)
+        fields.update(vars(self), n=self.n + 1, history=keccak(self.history, payload), draw=None)
+        fields.update(changes)
+        fields.pop("hash", None)
+        return state
 
     def _expect(self, well_formed: bool) -> None:
         if not well_formed:
-            raise MalformedStep(self.n + 1)
+            raise MalformedStep(self.number + 1)
 
 
 def draw_outcomes(game: Rules, random_word: bytes) -> list[str]:

@@ -77,6 +77,12 @@ class Terms:
     def resignation_message(self) -> bytes:
         return keccak(b"Parlour resignation", self.id)
 
+    def waiver_message(self, state_hash: bytes) -> bytes:
+        return keccak(b"Parlour waiver", self.id, state_hash)
+
+    def clock_message(self, n: int) -> bytes:
+        return keccak(b"Parlour clock", self.id, n.to_bytes(4))
+
     def typed_data(self) -> dict[str, Any]:
         """The terms as a wallet shows and signs them."""
         types = {

@@ -1,16 +1,20 @@
 """Everything signed at a table, each piece checked as it is added."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import reduce
+from itertools import starmap
+from typing import NamedTuple, Self
 
 from parlour.errors import ParlourError, Refusal
 from parlour.games.match import HIDDEN, OPEN
 from parlour.games.rules import Need, NoSuchSeat, Rules, SecretRules
 from parlour.table.crypto import Key, signer
 from parlour.table.draws import seal
-from parlour.table.state import State, WrongSecret
+from parlour.table.outcome import Exit, Status
+from parlour.table.state import STEP_BITS, HasQuit, State, WrongSecret
 from parlour.table.terms import Terms
 
 
@@ -24,6 +28,10 @@ class NoConsent(Refusal):
 
 class OutOfOrder(ParlourError):
     """A step that does not follow the latest one."""
+
+
+class TooEarly(OutOfOrder):
+    """A step of an epoch that has not begun here. Its sender may have read the chain first."""
 
 
 class Claim(NamedTuple):
@@ -45,6 +53,35 @@ class Resignation(NamedTuple):
     signature: bytes
 
 
+class PostedStep(NamedTuple):
+    """A step as the referee's log has it: with one signature, and no word of whose."""
+
+    n: int
+    payload: bytes
+    signature: bytes
+
+
+class Dismissal(NamedTuple):
+    """The referee ended an epoch at this state, by dismissing these seats."""
+
+    n: int
+    state_hash: bytes
+    exits: tuple[Exit, ...]
+    block: int = 0
+
+    @classmethod
+    def of(cls, transcript: "Transcript") -> Self:
+        """What the referee would make of the pending proofs, for a table that has none."""
+        # The first proof against a seat is the one that counts.
+        why = {proof.seat: status_of(proof) for proof in reversed(transcript.pending)}
+        head = transcript.head
+        return cls(head.number, head.hash, tuple(starmap(Exit, sorted(why.items()))))
+
+
+def status_of(proof: Accusation | Resignation) -> Status:
+    return Status.ACCUSED if isinstance(proof, Accusation) else Status.RESIGNED
+
+
 class Opening(NamedTuple):
     seat: int
     salted_secret: bytes
@@ -57,18 +94,29 @@ class Step:
     state: State
     signatures: dict[int, bytes]
     """By seat. The signature of the seat that took the step is always there."""
+    exits: tuple[Exit, ...] = ()
+    """If there are any, this is no seat's step but the referee's dismissal of these seats."""
+    forfeit_words: tuple[str, ...] = ()
 
     @property
     def seat(self) -> int:
-        return self.before.due_seat
+        return self.exits[0].seat if self.exits else self.before.due_seat
+
+    @property
+    def need(self) -> Need | None:
+        """What the step was for; None for saying ready, and for a dismissal."""
+        return None if self.exits else self.before.need
 
     @property
     def is_checkpoint(self) -> bool:
-        return len(self.signatures) == len(self.state.commitments)
+        return len(self.signatures) == len(self.state.live) or bool(self.exits)
 
 
 class Transcript:
-    """Each `add_` method raises and changes nothing, or says whether its news was new."""
+    """Each `add_` method raises and changes nothing, or says whether its news was new.
+
+    An `n` is a place in `steps`, and a `number` is what the seats and the referee call it.
+    """
 
     def __init__(self, terms: Terms) -> None:
         self.terms = terms
@@ -78,6 +126,8 @@ class Transcript:
         """By seal. A seat may seal many times."""
         self.forfeits: dict[tuple[type, int], Accusation | Resignation] = {}
         """By kind and seat. The referee takes whichever reaches it first."""
+        self.waivers: dict[int, Claim] = {}
+        """By seat: the latest state at which it has nothing more to post."""
         self.checks_signatures = True
         """Off only while a node reads its own journal, where it checked them on the way in."""
         self._initial = State.initial(terms)
@@ -87,8 +137,18 @@ class Transcript:
         return self.state(len(self.steps))
 
     @property
+    def pending(self) -> list[Accusation | Resignation]:
+        """The proofs against seats that are not yet dismissed. While there is one, play stops."""
+        return [proof for proof in self.forfeits.values() if proof.seat in self.head.live]
+
+    @property
     def forfeit(self) -> Accusation | Resignation | None:
-        return next(iter(self.forfeits.values()), None)
+        return next(iter(self.pending), None) if self.forfeits else None
+
+    @property
+    def ends_at_forfeit(self) -> bool:
+        """Whether any forfeit is sure to be the end, so that secrets may then be shown."""
+        return self._initial.game.is_duel
 
     @property
     def has_all_consents(self) -> bool:
@@ -97,8 +157,55 @@ class Transcript:
     def state(self, n: int) -> State:
         return self.steps[n - 1].state if n else self._initial
 
+    def index(self, number: int) -> int | None:
+        """The `n` of the state with this number, if there is one here."""
+        epoch, taken = divmod(number, 1 << STEP_BITS)
+        last = self.head
+        while last.epoch > epoch:
+            last = self.state(last.start - 1)
+        return last.start + taken if last.epoch == epoch and number <= last.number else None
+
+    def find(self, number: int, digest: bytes) -> int | None:
+        """The `n` of the state that the referee holds, if it is one of these. Unseen, that is 0."""
+        if not any(digest):
+            return 0
+        # A finished game is recorded with the number of any longer rival branch that it beat.
+        last = self.head
+        while last.n and last.n == last.start and not last.hash.startswith(digest):
+            last = self.state(last.n - 1)
+        if last.hash.startswith(digest):
+            return last.n
+        n = self.index(number)
+        return n if n is not None and self.state(n).hash.startswith(digest) else None
+
+    def branch_to(
+        self, number: int, digest: bytes, posted: Sequence[PostedStep]
+    ) -> tuple[int, Sequence[PostedStep]] | None:
+        """The way to the referee's state: an `n` here, and the posted steps that go on from it."""
+        if (n := self.find(number, digest)) is not None:
+            return n, ()
+        posted = [step for step in posted if step.n >> STEP_BITS == number >> STEP_BITS]
+        for first in reversed(range(len(posted))):
+            if (n := self.index(posted[first].n - 1)) is None:
+                continue
+            state = self.state(n)
+            with suppress(Refusal):
+                for step in posted[first:]:
+                    state = state.after(step.payload)
+                if state.hash.startswith(digest):
+                    return n, posted[first:]
+        return None
+
+    def state_at(self, number: int, digest: bytes, posted: Sequence[PostedStep]) -> State | None:
+        """The referee's state, even on a rival branch, on which no seat here must ever sign."""
+        way = self.branch_to(number, digest, posted)
+        return way and reduce(State.after, [step.payload for step in way[1]], self.state(way[0]))
+
+    def lacks(self, dismissal: Dismissal) -> bool:
+        return dismissal.n >> STEP_BITS >= self.head.epoch
+
     def is_checkpoint(self, n: int) -> bool:
-        """Whether all seats signed state `n`. Their consents stand for state 0."""
+        """Whether all live seats signed state `n`. Consents or the referee begin an epoch."""
         return self.steps[n - 1].is_checkpoint if n else self.has_all_consents
 
     def latest_checkpoint(self) -> int:
@@ -113,10 +220,15 @@ class Transcript:
         self.consents.setdefault(seat, signature)
         return is_new
 
-    def add_step(self, n: int, payload: bytes, signatures: Mapping[int, bytes]) -> bool:
+    def add_step(self, number: int, payload: bytes, signatures: Mapping[int, bytes]) -> bool:
         """Add the next step, or signatures to a known one. A rival step accuses its signer."""
-        if not 1 <= n <= len(self.steps) + 1:
-            raise OutOfOrder(f"Step {n} does not follow step {len(self.steps)}.")
+        head, epoch = self.head, number >> STEP_BITS
+        if epoch < head.epoch:
+            return False
+        n = number - head.number + head.n
+        if not head.start < n <= head.n + 1:
+            error = TooEarly if epoch > head.epoch else OutOfOrder
+            raise error(f"Step {number} does not follow step {head.number}.")
         known = self.steps[n - 1] if n <= len(self.steps) else None
         if known and known.payload == payload:
             news = {seat: sig for seat, sig in signatures.items() if seat not in known.signatures}
@@ -131,7 +243,7 @@ class Transcript:
         self._check_signatures(step.state, signatures)
         if known:
             claims = (Claim(each.state.hash, each.signatures[step.seat]) for each in (known, step))
-            return self.add_accusation(Accusation(step.seat, n, *claims))
+            return self.add_accusation(Accusation(step.seat, number, *claims))
         self._append(step)
         return True
 
@@ -144,11 +256,37 @@ class Transcript:
 
     def countersign(self, keys: Mapping[int, Key]) -> bool:
         """Sign the latest state for each of these seats that has not."""
-        signatures = self.steps[-1].signatures
-        missing = keys.keys() - signatures.keys()
+        last = self.steps[-1]
+        if last.is_checkpoint:
+            return False
+        missing = [seat for seat in last.state.live if seat in keys and seat not in last.signatures]
         for seat in missing:
-            signatures[seat] = keys[seat].sign(self._message(self.head))
+            last.signatures[seat] = keys[seat].sign(self._message(last.state))
         return bool(missing)
+
+    def dismiss(self, number: int, rivals: Sequence[PostedStep], exits: Sequence[Exit]) -> bool:
+        """Take the referee's word: the epoch was the steps up to `number` and then `rivals`."""
+        if number >> STEP_BITS < self.head.epoch:
+            return False
+        if (n := self.index(number)) is None:
+            raise OutOfOrder(f"No epoch can end at step {number}, which is not known.")
+        other = self.cut(n)
+        for rival in rivals:
+            other.add_step(rival.n, rival.payload, {other.head.due_seat: rival.signature})
+        last, seats = other.head, [each.seat for each in exits]
+        is_void = last.need is None and not last.epoch
+        if not seats or seats != sorted(set(seats)) or is_void or last.game.is_duel:
+            raise ParlourError("The referee makes no such dismissal.")
+        state, words = last.without(exits)
+        self.steps[n:] = [*other.steps[n:], Step(last, b"", state, {}, tuple(exits), words)]
+        self.openings, self.waivers = other.openings, {}
+        return True
+
+    def add_waiver(self, seat: int, waiver: Claim) -> bool:
+        self._require_key(seat, self.terms.waiver_message(waiver.state_hash), waiver.signature)
+        is_new = self.waivers.get(seat) != waiver
+        self.waivers[seat] = waiver
+        return is_new
 
     def add_opening(self, seat: int, opening: bytes) -> bool:
         self._require_seat(seat)
@@ -160,7 +298,7 @@ class Transcript:
         return is_new
 
     def seals_of(self, seat: int) -> list[bytes]:
-        return [s.payload for s in self.steps if s.before.need is Need.SEAL and s.seat == seat]
+        return [s.payload for s in self.steps if s.need is Need.SEAL and s.seat == seat]
 
     def add_accusation(self, accusation: Accusation) -> bool:
         seat, n, first, second = accusation
@@ -191,7 +329,7 @@ class Transcript:
         audited: dict[bytes, Rules] = {}
         closed: set[bytes] = set()
         for step in self.steps if self.openings else ():
-            if step.before.need is Need.OPEN:
+            if step.need is Need.OPEN:
                 closed.add(step.before.seals[step.seat])
             audited |= dict.fromkeys(set(step.state.seals) - closed, step.state.game)
         return {
@@ -218,7 +356,7 @@ class Transcript:
             self.openings[step.before.seals[step.seat]] = Opening(step.seat, step.payload)
 
     def _message(self, state: State) -> bytes:
-        return self.terms.state_message(state.n, state.hash)
+        return self.terms.state_message(state.number, state.hash)
 
     def _add_forfeit(self, forfeit: Accusation | Resignation) -> bool:
         return self.forfeits.setdefault((type(forfeit), forfeit.seat), forfeit) is forfeit
@@ -229,6 +367,8 @@ class Transcript:
         message = self._message(state)
         for seat, signature in signatures.items():
             self._require_key(seat, message, signature)
+            if seat not in state.live:
+                raise HasQuit(seat)
 
     def _require_key(self, seat: int, message: bytes, signature: bytes) -> None:
         self._require_seat(seat)
@@ -241,7 +381,7 @@ class Transcript:
 
 
 def _words(step: Step, secret: bytes | None) -> tuple[str, ...]:
-    game, need = step.state.game, step.before.need
+    game, need = step.state.game, step.need
     if need is Need.MOVE or (need is Need.ANSWER and secret is None):
         return (game.words(step.payload),)
     if need is Need.SEAL and isinstance(game, SecretRules):
@@ -249,4 +389,4 @@ def _words(step: Step, secret: bytes | None) -> tuple[str, ...]:
         return (hidden if secret is None else game.secret_words(secret),)
     if need is Need.OPEN and secret is None:
         return (f"{OPEN} {step.payload[32:].hex()}",)
-    return step.state.draw.outcomes if step.state.draw else ()
+    return step.state.draw.outcomes if step.state.draw else step.forfeit_words
