@@ -19,10 +19,6 @@ class Refusal(ParlourError):
     """Something that a contract refuses too, with a custom error of this name and these args."""
 
     sentence: ClassVar[str]
-    by_name: ClassVar[dict[str, type["Refusal"]]] = {}
-
-    def __init_subclass__(cls) -> None:
-        Refusal.by_name[cls.__name__] = cls
 
     def __str__(self) -> str:
         return self.sentence.format(*self.args)

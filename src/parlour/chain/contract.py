@@ -19,13 +19,13 @@ from parlour.chain.base import Chain
 from parlour.chain.errors import ChainError, RevertData, Reverted
 from parlour.chain.releases import NEWEST, release_of
 from parlour.chain.types import Log, Receipt, Wallet
-from parlour.errors import ParlourError, Refusal, quoted
+from parlour.errors import quoted
 
 _REQUIRE_MESSAGE = {"type": "error", "name": "Error", "inputs": [{"name": "", "type": "string"}]}
 
 
 class Contract:
-    """A revert comes out as the `Refusal` of the same name, or else as `Reverted`."""
+    """A revert comes out as `Reverted`, with the name and the values of its error."""
 
     def __init__(self, chain: Chain, artifact: Artifact, address: bytes) -> None:
         self.chain, self.artifact, self.address = chain, artifact, address
@@ -87,11 +87,10 @@ class Contract:
             yield
         except RevertData as revert:
             error = self._explain(revert.data)
-            if isinstance(error, ChainError):
-                error.receipt = revert.receipt
+            error.receipt = revert.receipt
             raise error from None
 
-    def _explain(self, data: bytes) -> ParlourError:
+    def _explain(self, data: bytes) -> Reverted:
         contract, error = self.artifact.name, self._errors.get(data[:4])
         unexplained = Reverted(f"The {contract} contract refused without giving a reason.")
         if error is None:
@@ -100,7 +99,5 @@ class Contract:
             name, values = error["name"], decode(get_abi_input_types(error), data[4:])
         except (DecodingError, OverflowError, ValueError):
             return unexplained
-        if name in Refusal.by_name:
-            return Refusal.by_name[name](*values)
         reason = quoted(values[0], 80) if error is _REQUIRE_MESSAGE else name
         return Reverted(f"The {contract} contract refused: {reason}.", name, values)

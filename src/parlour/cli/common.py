@@ -51,6 +51,9 @@ options = click.option(
 account = click.option(
     "--account", metavar="ALIAS", help="The Ape account that pays. [default: Parlour's own]"
 )
+payer = click.option(
+    "--payer", metavar="ALIAS", help="Another Ape account, which pays for this seat's defence."
+)
 rounds = click.option(
     "--rounds",
     type=click.IntRange(min=0),

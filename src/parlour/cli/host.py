@@ -39,6 +39,7 @@ from parlour.table.vetting import MAX_CLOCK, MIN_CLOCK
 @common.options
 @common.network(LOCAL_NODE)
 @common.account
+@common.payer
 @click.option(
     "--host", "interface", default="127.0.0.1", show_default=True, help="Listen on this address."
 )
@@ -63,6 +64,7 @@ def host(
     options: tuple[str, ...],
     network: str,
     account: str | None,
+    payer: str | None,
     interface: str,
     port: int,
     public_url: str | None,
@@ -75,7 +77,7 @@ def host(
 ) -> None:
     """Open a table for friends on other machines, and print its invite."""
     rules, values = find_game(game), parse_options(options, len(seats) if seats[1:] else None)
-    session = Session(Node(home(), patience=patience), record, as_json)
+    session = Session(Node(home(), patience=patience, payer=payer), record, as_json)
     places: list[Player | Vacancy] = [
         Vacancy() if seat.lower() == "open" else parse_seat(seat) for seat in seats
     ]
@@ -92,7 +94,9 @@ def host(
 
     ledger = session.ledger(network, account)
     ledger.require_lasting()
-    if shortfall := ledger.shortfall(ledger.result_gas(first.seats), "record the result"):
+    if shortfall := session.payer(ledger).shortfall(
+        ledger.result_gas(first.seats), "record the result"
+    ):
         raise shortfall
     venue, relay = ledger.venue(rules), Relay(interface, port)
     address = (public_url or _address(relay)).rstrip("/")

@@ -21,6 +21,7 @@ from parlour.node.node import Node
 @click.option("--seat", metavar="NAME|bot[:STRATEGY]", help="Who takes the seat.")
 @common.network(None, "[default: the usual one for the invite's chain]")
 @common.account
+@common.payer
 @common.patience
 @common.rounds
 @common.record
@@ -30,6 +31,7 @@ def join(
     seat: str | None,
     network: str | None,
     account: str | None,
+    payer: str | None,
     patience: float,
     rounds: int | None,
     record: Path | None,
@@ -37,7 +39,7 @@ def join(
 ) -> None:
     """Take a seat at a friend's table, with your own account and secrets."""
     parsed = Invite.parse(invite)
-    session = Session(Node(home(), patience=patience), record, as_json)
+    session = Session(Node(home(), patience=patience, payer=payer), record, as_json)
     player = parse_seat(seat or session.terminal.ask("What is your name?", "Guest"))
     if network is None and parsed.chain_id == EMBEDDED_ID:
         from parlour.console.guest import play_as_guest

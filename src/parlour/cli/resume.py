@@ -25,6 +25,7 @@ _WATCHER_SECONDS = 3
 @click.argument("game_id", metavar="[ID]", default="")
 @click.option("--list", "as_list", is_flag=True, help="Only list the unfinished games.")
 @common.network(None, "[default: the one the game began on]")
+@common.payer
 @common.patience
 @common.record
 @common.as_json
@@ -32,12 +33,13 @@ def resume(
     game_id: str,
     as_list: bool,
     network: str | None,
+    payer: str | None,
     patience: float,
     record: Path | None,
     as_json: bool,
 ) -> None:
     """Carry on with an unfinished game: the latest, or the one whose id starts with ID."""
-    node = Node(home(), patience=patience)
+    node = Node(home(), patience=patience, payer=payer)
     found = unfinished_here(node, lambda complaint: click.echo(complaint, err=True))
     # A result that only waits to be final is for `watch`, unless it is asked for by its id.
     recorded = set() if game_id else node.store.journals.with_results()

@@ -30,10 +30,11 @@ _TABLES_AT_ONCE = 32
 @click.option(
     "--interval", type=click.FloatRange(min=0.1), default=10, show_default=True, metavar="SECONDS"
 )
-def watch(once: bool, interval: float) -> None:
+@common.payer
+def watch(once: bool, interval: float, payer: str | None) -> None:
     """Guard every table shared with others, and every result, until all are final."""
     # Nobody is here to play, so a quiet table is never a reason to start a dispute.
-    node, terminal = Node(home(), patience=math.inf), Terminal()
+    node, terminal = Node(home(), patience=math.inf, payer=payer), Terminal()
     said: dict[str, list[str]] = {}
 
     def say(id_: str, lines: list[str]) -> None:

@@ -67,7 +67,8 @@ class Session:
     @property
     def notes(self) -> dict[str, object]:
         """What `resume` needs in order to go on as this command would have."""
-        return {"record": str(self.record.path)} if self.record else {}
+        notes = {"record": self.record and str(self.record.path), "payer": self.node.payer_alias}
+        return {name: value for name, value in notes.items() if value}
 
     @property
     def has_played(self) -> bool:
@@ -81,6 +82,12 @@ class Session:
             _ = ledger.wallet  # any passphrase is asked for by this thread
             threading.Thread(target=self._look_after_results, args=[ledger], daemon=True).start()
         return ledger
+
+    def payer(self, ledger: Ledger) -> Ledger:
+        """The same network, with the account that pays, unlocked."""
+        paying = self.node.ledger(ledger.network, self.node.payer_alias or ledger.account)
+        _ = paying.wallet
+        return paying
 
     def play(self, runner: TableRunner, peers: Peers | None = None) -> TableSnapshot:
         """Show the table until its result is recorded. The runner then guards that."""
@@ -138,7 +145,7 @@ class Session:
 
     def _put_away(self, runner: TableRunner) -> None:
         """However the game stops, write its record and say how to go on."""
-        warning = " The others can claim a timeout meanwhile." * runner.setup.is_shared
+        warning = " The others can claim a timeout meanwhile." * _is_at_stake(runner)
         self.terminal.print("", f"'parlour resume' carries on from the last saved move.{warning}")
         try:
             if not runner.failure:
@@ -152,6 +159,10 @@ class Session:
     def _look_after_results(self, ledger: Ledger) -> None:
         with suppress(ParlourError):
             self.node.look_after_results(ledger)
+
+
+def _is_at_stake(runner: TableRunner) -> bool:
+    return runner.setup.is_shared and bool(runner.failure or not runner.snapshot().is_out)
 
 
 def _is_final(runner: TableRunner) -> bool:

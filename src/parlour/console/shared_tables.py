@@ -32,7 +32,7 @@ class SharedTables:
     def __init__(self, session: Session, ledger: Ledger, relay: Relay | None) -> None:
         self._session, self._ledger, self._relay = session, ledger, relay
         self._terminal = session.terminal
-        self._cost = ""
+        self._payer, self._cost = session.payer(ledger), ""
 
     def meet(self, booking: Booking) -> Peers:
         if booking.game and not self._agrees(booking, booking.game):
@@ -79,7 +79,7 @@ class SharedTables:
             f"you {gas:,} gas, about {gas * ledger.chain.gas_price() / 10**18:.6f} ETH."
         )
         self._terminal.print(self._cost)
-        if shortfall := ledger.shortfall(gas, "defend you if another player stalls or cheats"):
+        if shortfall := self._payer.shortfall(gas, "defend you if another player stalls or cheats"):
             self._terminal.print(f"Warning: {shortfall}", style="bold yellow")
         return not (shortfall and self._terminal.is_live)
 

@@ -13,7 +13,7 @@ from parlour.console.screens.plain import Screen, keys
 from parlour.errors import counted
 from parlour.games.record import Forfeit
 from parlour.games.rules import Rules
-from parlour.node.feed import Event, Notice, Played, Posted, Said
+from parlour.node.feed import Dismissed, Event, Notice, Played, Posted, Said
 from parlour.node.snapshot import TableSnapshot
 from parlour.table.fields import to_hex
 from parlour.table.outcome import Status
@@ -22,10 +22,12 @@ from parlour.table.watch import patience_for
 
 _PURPOSES = {
     "advance": "table put on chain",
+    "advanceFor": "table put on chain",
+    "dismiss": "seat let go",
     "finish": "result recorded",
     "timeOut": "timeout claimed",
     "accuse": "accusation made",
-    "resign": "resignation recorded",
+    "resign": "resignation posted",
     "nudge": "to make the chain mine a block",
     "refused": "another got there first",
 }
@@ -38,6 +40,8 @@ _FORFEITS = {
 
 def event_lines(event: Event, screen: Screen[Any]) -> Iterator[Text]:
     match event:
+        case Dismissed(step):
+            yield from (forfeit_line(each.forfeit, screen) for each in step.exits if each.forfeit)
         case Played():
             yield from screen.tell(event.seat, event.words, event.before, event.after)
         case Posted(function, receipt):
@@ -64,12 +68,14 @@ def clock_lines(now: TableSnapshot) -> list[Text]:
         return []
     due = now.setup.names[now.awaited]
     what = "the result is final in" if now.is_decided else f"{due} must move within"
+    what = "play goes on within" if now.quitting and not now.is_decided else what
     return [Text(f"On chain: {what} {minutes(now.deadline - time.monotonic())}.", "bold yellow")]
 
 
 def thinking_lines(now: TableSnapshot, patience: float) -> list[Text]:
     """How long a move off the chain has taken, for both the one who thinks and those who wait."""
-    if not now.setup.is_shared or now.on_chain or now.is_decided or not is_decision(now.head.need):
+    is_ours = now.setup.is_shared and now.deciding is not None and not now.on_chain
+    if not (is_decision(now.head.need) and (is_ours or now.may_start_clock)):
         return []
     waited = time.monotonic() - now.waiting_since
     who = f"{now.setup.names[now.awaited]} has" if now.may_start_clock else "You have"
@@ -98,8 +104,7 @@ def ending_lines(now: TableSnapshot, screen: Screen[Any]) -> Iterator[Text]:
     if now.outcome.status is Status.VOID:
         yield Text("The table is void: it never started, or it expired.", "bold")
         return
-    if now.outcome.forfeit:
-        yield forfeit_line(now.outcome.forfeit, screen)
+    yield from (forfeit_line(forfeit, screen) for forfeit in now.outcome.forfeits)
     yield screen.verdict(now.winners)
     if now.recorded_by:
         yield Text(f"Recorded by {to_hex(now.recorded_by)}", "dim")

@@ -147,11 +147,13 @@ class TableConsole:
                 self.display.complain(error)
 
     def _status(self) -> Text:
-        now = self._now
-        what = "the chain" if now.is_posting else now.setup.names[now.awaited]
-        return Text(
-            f"Waiting for {'the result to be recorded' if now.is_decided else what}…", "dim"
-        )
+        now, names = self._now, self._now.setup.names
+        what = "the chain" if now.is_posting else names[now.awaited]
+        if now.is_decided:
+            what = "the result to be recorded"
+        elif now.quitting:
+            what = f"the referee to let {names[now.quitting[0]]} go"
+        return Text("You are out, and may go. " * now.is_out + f"Waiting for {what}…", "dim")
 
     def _prompt(self) -> Text:
         return Text("> " if self._peers else "")

@@ -45,9 +45,7 @@ class Match:
         A `judge` rules first on everything; `game` then follows, to give answers and views.
         """
         self.game = game
-        # Only a game with secrets ever needs a seal or an opening.
-        self._judges = [*([judge] if judge else []), cast(Judge, game)]
-        self.judge = self._judges[0]
+        self.judge = judge or cast(Judge, game)
         self._secrets: dict[int, bytes] = {}
         self._has_secrets = isinstance(game, SecretRules)
         self._chance = None if seed is None else Random(seed)
@@ -63,8 +61,7 @@ class Match:
         except MalformedMove:
             if (seat := quitter(text)) is None:
                 raise
-            for judge in self._judges:
-                (judge.forfeit if FORFEIT in text.lower() else judge.disqualify)(seat)
+            self._ask("forfeit" if FORFEIT in text.lower() else "disqualify", seat)
         self._go_on()
 
     def copy(self, *, seed: int | str | None = None) -> "Match":
@@ -89,15 +86,15 @@ class Match:
         words = text.lower().split()
         if words == [game.VERBS[game.secret_verb()].word, HIDDEN]:
             seat = game.seat
-            self._seal()
+            self._ask("seal")
             # An earlier round's secret must not answer for this one.
             self._secrets.pop(seat, None)
         elif words[:1] == [OPEN] and game.need is Need.OPEN:
-            self._open(_secret_from_hex("".join(words[1:])))
+            self._ask("open", _secret_from_hex("".join(words[1:])))
         elif (action := game.parse(text))[0] == game.secret_verb():
             seat = game.seat
-            self.judge.check_secret(action[1:])
-            self._seal()
+            self._ask("check_secret", action[1:])
+            self._ask("seal")
             self._secrets[seat] = action[1:]
         else:
             self._play(action)
@@ -113,21 +110,23 @@ class Match:
             elif game.need is Need.ANSWER:
                 self._play(cast(SecretRules, game).answer(self._secrets[game.seat]))
             elif game.need is Need.OPEN:
-                self._open(self._secrets[game.seat])
+                self._ask("open", self._secrets[game.seat])
             else:
                 return
 
     def _play(self, action: bytes) -> None:
-        for judge in self._judges:
-            judge.play(action)
+        if self.judge is cast(Judge, self.game):
+            self.game.play(action)
+        else:
+            self._ask("play", action)
 
-    def _seal(self) -> None:
-        for judge in self._judges:
-            judge.seal()
-
-    def _open(self, secret: bytes) -> None:
-        for judge in self._judges:
-            judge.open(secret)
+    def _ask(self, method: str, *arguments: object) -> None:
+        try:
+            if self.judge is not cast(Judge, self.game):
+                getattr(self.judge, method)(*arguments)
+        finally:
+            # If both refuse, it is the Python rules that have a sentence for it.
+            getattr(self.game, method)(*arguments)
 
 
 def quitter(text: str) -> int | None:

@@ -38,6 +38,13 @@ class Played:
 
 
 @dataclass(frozen=True)
+class Dismissed:
+    """The referee let the seats of `step.exits` go, and the game is now that of `step.state`."""
+
+    step: Step
+
+
+@dataclass(frozen=True)
 class Posted:
     function: str
     receipt: Receipt
@@ -54,4 +61,4 @@ class Said:
     text: str
 
 
-Event = Played | Posted | Notice | Said
+Event = Played | Dismissed | Posted | Notice | Said

@@ -9,11 +9,13 @@ from typing import Any
 
 from parlour.chain.artifacts import Artifacts, shipped
 from parlour.chain.networks import require_chain
+from parlour.chain.types import Wallet
 from parlour.errors import ParlourError
 from parlour.games.rules import Rules
 from parlour.node.budget import Budget, Purse
 from parlour.node.journal import Journal
 from parlour.node.ledger import Ledger
+from parlour.node.recorder import Recorder
 from parlour.node.runner import TableRunner
 from parlour.node.seating import Seating, consent_of
 from parlour.node.setup import Mode, Player, Setup
@@ -29,10 +31,16 @@ class NoSuchGame(ParlourError):
 
 class Node:
     def __init__(
-        self, home: Path, artifacts: Artifacts = shipped, patience: float = PATIENCE
+        self,
+        home: Path,
+        artifacts: Artifacts = shipped,
+        patience: float = PATIENCE,
+        payer: str | None = None,
     ) -> None:
+        """`payer` is an Ape account that pays for transactions in place of the seats' own."""
         self.store = Store(home)
         self.artifacts, self.patience = artifacts, patience
+        self.recorder, self.payer_alias = Recorder(), payer
         self.budget: Budget | None = None
         self.ledgers: dict[tuple[str, str | None], Ledger] = {}
         """By network and account."""
@@ -44,6 +52,10 @@ class Node:
                 ledger = Ledger(self.store.home, network, account, self.artifacts)
                 self.ledgers[network, account] = self.ledgers[ledger.network, account] = ledger
             return self.ledgers[network, account]
+
+    def payer(self, setup: Setup) -> Wallet:
+        alias = self.payer_alias or setup.notes.get("payer") or setup.account
+        return self.ledger(setup.network, alias).wallet
 
     def open_table(
         self,
@@ -94,7 +106,7 @@ class Node:
         if ledger:
             require_chain(ledger.chain, setup.terms.venue.chain_id, "The table")
             # An account asks for its passphrase now, not in the middle of a dispute.
-            _ = ledger.wallet
+            self.payer(setup)
         return self._run(Journal.reopen(self.store, id_, setup, wait), ledger, is_new=False)
 
     def stored(self, id_: str) -> TableRunner:

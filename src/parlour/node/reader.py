@@ -1,15 +1,13 @@
 """Reading one table from the chain, at a cost that does not grow with the table's age."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 
 from parlour.chain.referee import Referee
 from parlour.chain.types import Block
-from parlour.table.calls import PostedStep, Slot
-from parlour.table.outcome import Status
+from parlour.table.calls import Slot
+from parlour.table.reading import Reading, Result
 from parlour.table.terms import Terms
-from parlour.table.transcript import Accusation, Resignation
-from parlour.table.watch import Reading, Result
 
 _FIRST_WINDOW, _WIDEST_WINDOW = 8, 10_000
 _DEEPEST_REORG = 1000
@@ -25,20 +23,27 @@ class Reader:
         self._block, self._lead, self._timed_at = Block(-1, 0), 0.0, -1e9
         self._recorded_in: int | None = None
 
-    def read(self, leads_to: Callable[[Sequence[PostedStep], Slot], bool]) -> Reading | None:
-        """None from a node that lags. `leads_to` says whether enough steps have been found."""
-        block = self._chain.latest()
-        slot = self.referee.slot(self._terms.id, block.number)
+    def read(self, is_enough: Callable[[Reading], bool]) -> Reading | None:
+        """With as much of the log as it takes, unless the node's log is behind its state."""
+        referee, table, block = self.referee, self._terms.id, self._chain.latest()
+        slot = referee.slot(table, block.number)
         result = self._result(block.number) if slot.outcome else None
         if slot.outcome and not result:
             return None
-        posted: list[PostedStep] = []
-        windows = self._windows(result.block if result else block.number)
-        while not leads_to(posted, slot) and (window := next(windows, None)):
-            posted[:0] = self.referee.posted_steps(self._terms.id, *window)
-            if not posted and self._is_before_the_last_step(window[0], slot):
-                return None
-        return Reading(block.number, block.time, self._time(block), slot, posted, result)
+        found = Reading(block.number, block.time, 0, slot, result)
+        for first, last in self._windows(result.block if result else block.number):
+            if is_enough(found):
+                break
+            proofs = referee.posted_forfeits(table, first, last) if found.quitters else ()
+            dismissals = referee.dismissals(table, first, last) if slot.exits else ()
+            found = found._replace(
+                posted=[*referee.posted_steps(table, first, last), *found.posted],
+                proofs=[*proofs, *found.proofs],
+                dismissals=[*dismissals, *found.dismissals],
+            )
+            if not (found.posted or found.proofs) and self._is_before_the_clock(first, slot):
+                break
+        return found._replace(time=self._time(block))
 
     def _time(self, block: Block) -> float:
         """By the chain and by seconds counted here, as the system's date may be wrong."""
@@ -57,15 +62,12 @@ class Reader:
         for first, last in places:
             for recorded in self.referee.results(first, last, self._terms.id):
                 block = self._recorded_in = recorded.log.block
-                proofs: list[Accusation | Resignation] = []
-                if recorded.outcome.status in (Status.ACCUSED, Status.RESIGNED):
-                    proofs += self.referee.posted_forfeits(self._terms.id, block)
-                return Result(recorded.log.transaction, block, proofs, block <= self._chain.final())
+                return Result(recorded.log.transaction, block, block <= self._chain.final())
         return None
 
-    def _is_before_the_last_step(self, block: int, slot: Slot) -> bool:
-        """The deadline tells when that was. If the log lacks it, the node's index is behind."""
-        return self._chain.block(block).time < slot.deadline - self._terms.clock
+    def _is_before_the_clock(self, block: int, slot: Slot) -> bool:
+        """The deadline tells when it was last started, and so where the log must have news."""
+        return slot.is_ticking and self._chain.block(block).time < slot.deadline - self._terms.clock
 
     def _windows(self, last: int) -> Iterator[tuple[int, int]]:
         # A chain that was restarted, or re-orged, may have the table below where it began.

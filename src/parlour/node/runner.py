@@ -12,19 +12,19 @@ from parlour.chain.types import Receipt, Wallet
 from parlour.errors import ParlourError, quoted
 from parlour.files import StorageError
 from parlour.node.autoplay import Autoplay, Manners
-from parlour.node.feed import Event, Notice, Played, Posted
+from parlour.node.feed import Dismissed, Event, Notice, Played, Posted
 from parlour.node.jobs import Job
 from parlour.node.journal import Journal
 from parlour.node.reader import Reader
 from parlour.node.setup import Mode
 from parlour.node.snapshot import TableSnapshot
-from parlour.table.calls import Call, PostedStep, Slot
+from parlour.table.calls import Call
 from parlour.table.messages import Message
-from parlour.table.outcome import Status
+from parlour.table.reading import Reading
 from parlour.table.seat import Effects, Seat, TooLate
 from parlour.table.terms import NO_CLOCK
 from parlour.table.transcript import Step, Transcript
-from parlour.table.watch import NUDGE, Watch, rival_branch
+from parlour.table.watch import NUDGE, Watch
 
 if TYPE_CHECKING:
     from parlour.node.budget import Purse
@@ -34,6 +34,7 @@ _FINALITY_PAUSE = 10
 _FAILURES_BEFORE_TROUBLE = 3
 # Somebody else got there first, or the clock has a block to go. The next look sorts it out.
 _RACES = ("NotLater", "NotTheCurrentState", "AlreadyRecorded", "ClockStillRunning")
+_RACES_OF_A_FORFEIT = ("HasQuit", "NobodyIsMarked", "WrongEpoch", "ClockNotStarted")
 
 _logger = logging.getLogger(__name__)
 _logger.addHandler(logging.NullHandler())
@@ -57,7 +58,7 @@ class TableRunner:
         self._node, self._journal = node, journal
         self._lock, self._looking = threading.RLock(), threading.Lock()
         self._feed: list[Event] = []
-        self._told_step: Step | None = None
+        self._told: list[Step] = []
         self._load()
         self._moved_at = time.monotonic()
         self._deadline: float | None = None
@@ -98,9 +99,10 @@ class TableRunner:
                 choosing=seat.choosing(),
                 awaited=seat.awaited,
                 waiting_since=self._moved_at,
-                on_chain=history.on_chain,
+                on_chain=seat.on_chain,
+                quitting=tuple(proof.seat for proof in seat.transcript.pending),
                 deadline=self._deadline,
-                is_posting=history.on_chain and not seat.is_shared and seat.posted < head.n,
+                is_posting=seat.on_chain and not seat.is_shared and seat.posted < head.n,
                 trouble=failures[-1] if is_stuck else None,
                 is_decided=seat.is_decided,
                 outcome=history.outcome,
@@ -192,7 +194,7 @@ class TableRunner:
                     pass
                 self._failures = []
             except ParlourError as error:
-                if not (isinstance(error, Reverted) and error.name in _RACES):
+                if not (isinstance(error, Reverted) and error.name in _RACES + _RACES_OF_A_FORFEIT):
                     self._complain(error)
             except Exception as error:
                 _logger.exception("The guard of table %s failed.", self.id)
@@ -263,7 +265,7 @@ class TableRunner:
     def _pass_on(self, effects: Effects) -> None:
         for message in effects.messages:
             self.send(message)
-        if effects.entries:
+        if any(entry["type"] != "waiver" for entry in effects.entries):
             self._moved_at = time.monotonic()
         self._tell_steps()
         self._feed += map(Notice, effects.notices)
@@ -274,7 +276,7 @@ class TableRunner:
         if (autoplay := self._autoplay) is None:
             return
         seat = self._seat
-        is_guarded = seat.history.on_chain or seat.is_decided
+        is_guarded = seat.on_chain or seat.is_decided or seat.transcript.forfeit
         if has_news and (is_guarded or (seat.is_shared and not self._guarding.is_running)):
             self._guarding.wake()
         if (deciding := seat.deciding) is not None and (
@@ -288,7 +290,8 @@ class TableRunner:
         seat = self._seat
         if seat.history.outcome:
             return _FINALITY_PAUSE
-        if not (seat.is_shared or seat.is_decided or seat.posted < seat.transcript.head.n):
+        is_behind = seat.on_chain and seat.posted < seat.transcript.head.n
+        if not (seat.is_shared or seat.is_decided or is_behind or seat.transcript.forfeit):
             return None
         return 1 if self._reader and self._reader.referee.chain.is_dev else 2
 
@@ -299,29 +302,32 @@ class TableRunner:
         ledger = self._node.ledger(self.setup.network, self.setup.account)
         if self._reader is None:
             self._reader = Reader(ledger.referee(self.terms), self.terms, self.setup.first_block)
-        payer, reading = ledger.wallet.address, self._reader.read(self._leads_to)
+        wallet, reading = (
+            self.purse or self._node.payer(self.setup),
+            self._reader.read(self._is_enough),
+        )
         if reading is None:
             return False
         with self._changing():
             seat, slot, now = self._seat, reading.slot, time.monotonic()
             self._watch = self._watch or Watch(
                 seat,
-                payer,
+                wallet.address,
                 ledger.chain.confirmations,
                 posts_every_step=self.setup.mode is Mode.CHAIN,
             )
             is_attended = self._autoplay is not None and self._autoplay.manners.is_attended()
             is_courteous = is_attended and seat.awaited in self.connected
             call = self._watch.see(reading, now - self._moved_at, self._node.patience, is_courteous)
-            has_clock = slot.status is Status.RUNNING and self.terms.clock != NO_CLOCK
+            has_clock = slot.is_ticking and self.terms.clock != NO_CLOCK
             self._deadline = now + slot.deadline - reading.time if has_clock else None
         if call:
-            self._post(self._reader, self.purse or ledger.wallet, call)
+            self._post(self._reader, wallet, call)
         return call is not None
 
-    def _leads_to(self, posted: Sequence[PostedStep], slot: Slot) -> bool:
+    def _is_enough(self, reading: Reading) -> bool:
         with self._lock:
-            return rival_branch(self._seat.transcript, posted, slot) is not None
+            return reading.is_enough_for(self._seat)
 
     def _post(self, reader: Reader, wallet: Wallet, call: Call) -> None:
         referee = reader.referee
@@ -329,6 +335,8 @@ class TableRunner:
         try:
             if call is NUDGE:
                 receipt = referee.chain.send(wallet, wallet.address, b"")
+            elif call.function == "finish" and not self.setup.is_shared:
+                receipt = self._node.recorder.finish(referee, wallet, call)
             else:
                 receipt = referee.send(wallet, call)
         except ParlourError as error:
@@ -359,12 +367,17 @@ class TableRunner:
         return None
 
     def _tell_steps(self) -> None:
-        """After a cut, the steps that were told no longer lead to the latest, so none is told."""
-        steps, told = self._seat.transcript.steps, self._told_step
-        if told is None or (told.state.n <= len(steps) and steps[told.state.n - 1] is told):
-            news = steps[told.state.n if told else 0 :]
-            self._feed += [Played(step) for step in news if step.state.game is not step.before.game]
-        self._told_step = steps[-1] if steps else None
+        steps, told = self._seat.transcript.steps, self._told
+        # The referee may have put other steps in place of the last that were told.
+        del told[len(steps) :]
+        while told and _place(told[-1]) != _place(steps[len(told) - 1]):
+            told.pop()
+        told += (news := steps[len(told) :])
+        self._feed += [
+            Dismissed(step) if step.exits else Played(step)
+            for step in news
+            if step.state.game is not step.before.game
+        ]
 
     def _stop(self, why: ParlourError) -> None:
         self.failure = self.failure or why
@@ -380,3 +393,7 @@ class TableRunner:
     def _notify(self) -> None:
         for listener in list(self.listeners):
             listener()
+
+
+def _place(step: Step) -> object:
+    return step.state.history, step.state.exits

@@ -35,6 +35,8 @@ class TableSnapshot:
     awaited: int
     waiting_since: float
     on_chain: bool
+    quitting: tuple[int, ...]
+    """Seats that have resigned or been accused. Play stops until the referee has let them go."""
     deadline: float | None
     """When the referee's clock runs out, if it is running."""
     is_posting: bool
@@ -58,10 +60,15 @@ class TableSnapshot:
         return self.head.game
 
     @property
+    def is_out(self) -> bool:
+        """Whether every seat here has been dismissed, and the others play on."""
+        return set(self.setup.local).isdisjoint(self.head.live)
+
+    @property
     def may_start_clock(self) -> bool:
         """Whether another node is holding up a game that is not on the chain yet."""
         is_held_up = self.awaited not in self.setup.local and self.head.n > 0
-        return is_held_up and not (self.on_chain or self.is_decided)
+        return is_held_up and not (self.on_chain or self.is_decided or self.quitting or self.is_out)
 
     @property
     def allows_hints(self) -> bool:

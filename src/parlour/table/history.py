@@ -10,7 +10,7 @@ from parlour.table.messages import Message
 from parlour.table.outcome import Outcome, Status
 from parlour.table.signed_record import signed_record
 from parlour.table.terms import Terms
-from parlour.table.transcript import Transcript, status_of
+from parlour.table.transcript import Step, Transcript, status_of
 
 
 class History:
@@ -21,10 +21,15 @@ class History:
         self.outcome: Outcome | None = None
         self.recorded_by: bytes | None = None
         """The transaction that recorded the outcome."""
+        self._epochs: list[Transcript] = []
+        """Each as it was before the dismissal that ended it."""
+        self._dropped: dict[bytes, list[Step]] = {}
+        """The steps of epochs that a re-org undid, by the hash of their first state."""
         self.transcript.checks_signatures = False
         for entry in entries:
             self.add(entry)
-        self.transcript.checks_signatures = self._signed.checks_signatures = True
+        for transcript in (self.transcript, self._signed, *self._epochs):
+            transcript.checks_signatures = True
 
     def add(self, entry: Message) -> None:
         match entry["type"]:
@@ -35,11 +40,18 @@ class History:
             case "outcome":
                 self.outcome = Outcome.from_json(entry)
                 self.recorded_by = entry["transaction"] and bytes_field(entry, "transaction")
-            case "undone":
+            case "undone" if self.outcome:
                 # Back to what was signed here, so that no seat signs on a rival branch as well.
                 self.transcript, self.outcome, self.recorded_by = self._signed, None, None
+            case "undone":
+                undone, start = self.transcript, self.transcript.head.start
+                self._dropped[undone.state(start).hash] = undone.steps[start:]
+                self.transcript = self._signed = self._epochs.pop()
+                self.transcript.forfeits, self.on_chain = undone.forfeits, True
             case "dismissal":
+                self._epochs.append(self.transcript.cut(self.transcript.head.n))
                 messages.apply(self.transcript, entry, trusted=True)
+                self.transcript.steps += self._dropped.pop(self.transcript.head.hash, [])
                 self.on_chain = False
             case "receipt":
                 pass

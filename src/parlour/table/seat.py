@@ -1,21 +1,28 @@
 """The whole signing policy, with no I/O: moves and messages go in, and effects come out."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter, deque
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from parlour.errors import ParlourError, Refusal
-from parlour.games.rules import Need, NotDue, Rules, SecretRules
+from parlour.games.rules import Need, NotDue, Rules, SecretRules, Standing
 from parlour.table import messages
 from parlour.table.calls import PostedStep
+from parlour.table.crypto import Key
 from parlour.table.draws import SeatSecrets, seal
+from parlour.table.fields import number_field
 from parlour.table.history import History, outcome_entry
 from parlour.table.messages import Message
 from parlour.table.outcome import Outcome, Status
 from parlour.table.terms import NOWHERE, Terms
-from parlour.table.transcript import Resignation, Transcript
+from parlour.table.transcript import Dismissal, OutOfOrder, Resignation, TooEarly, Transcript
 
 _RESENT_STEPS = 3
 """Nodes move in lockstep, so after a lost connection neither can lack more steps than this."""
+_MOST_EARLY = 32
+_MOST_WAIVERS = 50
+"""From one seat. Any hash can be waived, so there is no other end to them."""
 
 
 class NotYourTurn(ParlourError):
@@ -63,15 +70,16 @@ class Seat:
     ) -> None:
         self.terms, self.names, self.relays = terms, names, relays
         self.history = History(terms, names, entries)
-        self.history.on_chain |= on_chain
         self.hidden = dict(hidden)
         """Each local seat's latest secret in the game."""
         self.local, self.is_shared = frozenset(seeds), len(seeds) < len(terms.seats)
         self.posted = -1
-        """The `n` that the referee was last seen to hold."""
+        """The `n` of the state that the referee was last seen to hold."""
         self._secrets = {seat: SeatSecrets(seed) for seat, seed in seeds.items()}
         self._keys = {seat: secrets.key for seat, secrets in self._secrets.items()}
-        self._is_final = False
+        self._is_final, self._stays_on_chain = False, on_chain
+        self._early: deque[object] = deque(maxlen=_MOST_EARLY)
+        self._waivers = Counter[int]()
         self._effects = Effects([], [], [])
 
     @property
@@ -79,9 +87,37 @@ class Seat:
         return self.history.transcript
 
     @property
+    def need(self) -> Need | None:
+        return self.transcript.head.need
+
+    @property
+    def on_chain(self) -> bool:
+        """Whether steps need no checkpoint, and travel through the referee."""
+        return self.history.on_chain or self._stays_on_chain
+
+    @property
+    def is_out(self) -> bool:
+        """Whether every seat here has been dismissed, so that nothing of theirs is at stake."""
+        return self.local.isdisjoint(self.transcript.head.live)
+
+    @property
+    def clock_key(self) -> Key | None:
+        """Asks for the clock to be started, where the account that pays has no seat."""
+        return next((self._keys[at] for at in self.transcript.head.live if at in self.local), None)
+
+    @property
+    def has_signed_end(self) -> bool:
+        head = self.transcript.head
+        return (
+            head.need is Need.OVER and head.n > head.start and self.transcript.is_checkpoint(head.n)
+        )
+
+    @property
     def is_decided(self) -> bool:
         """Whether play has ended, though the result may not be recorded yet."""
-        return self.history.outcome is not None or self._has_proof_of_the_end
+        transcript = self.transcript
+        has_ended = transcript.ends_at_forfeit if transcript.forfeit else self.need is Need.OVER
+        return has_ended or self.history.outcome is not None
 
     @property
     def is_final(self) -> bool:
@@ -98,11 +134,13 @@ class Seat:
     def awaited(self) -> int:
         """The seat that the table waits for, be it for a step or for a signature."""
         transcript = self.transcript
-        head, seats = transcript.head, range(len(self.terms.seats))
-        if self.history.on_chain:
-            return transcript.state(min(max(self.posted, 0), head.n)).due_seat
+        head = transcript.head
+        if self.on_chain:
+            return transcript.state(min(max(self.posted, head.start), head.n)).due_seat
+        if transcript.is_checkpoint(head.n):
+            return head.due_seat
         signed = transcript.steps[-1].signatures if head.n else transcript.consents
-        return next((seat for seat in seats if seat not in signed), head.due_seat)
+        return next(seat for seat in head.live if seat not in signed)
 
     def choosing(self) -> dict[int, Rules]:
         """For each local seat that may choose now, the game as it will be when its move is made."""
@@ -138,6 +176,9 @@ class Seat:
         self._require_undecided()
         if at not in (None, self.transcript.head.n):
             raise StaleMove
+        has_quit = any(proof.seat == seat for proof in self.transcript.forfeits.values())
+        if has_quit or self.transcript.head.game.standing(seat) is not Standing.PLAYING:
+            raise TooLate("You have already left the game.")
         if not self.transcript.has_all_consents:
             self.conclude(Outcome(Status.VOID))
             return
@@ -147,27 +188,60 @@ class Seat:
     def consent(self, seat: int, signature: bytes) -> None:
         self._add(messages.consent(seat, signature), is_ours=True)
 
-    def receive(self, message: object) -> bool:
+    def receive(self, message: object, is_posted: bool = False) -> bool:
         """Take a piece of transcript from a peer or the chain. Returns whether it was news."""
-        if self.history.outcome and messages.kind_of(message) != "opening":
+        kind = messages.kind_of(message)
+        if self.history.outcome and kind != "opening":
             return False
-        return self._add(message, is_ours=False)
+        if kind == "waiver" and self._waivers[number_field(message, "seat", 8)] >= _MOST_WAIVERS:
+            return False
+        try:
+            return self._add(message, is_ours=False)
+        except OutOfOrder as error:
+            # Its sender may have read of a dismissal first. A seat that is out may miss steps.
+            if isinstance(error, TooEarly) and not is_posted:
+                self._early.append(message)
+            elif not self.is_out:
+                raise
+            return self.is_out
 
     def go_on_chain(self, why: str) -> None:
-        """From now on steps need no checkpoint, and travel through the referee."""
-        if not self.history.on_chain:
+        """For the rest of the epoch."""
+        if not self.on_chain:
             self._keep({"type": "on_chain"})
             self.say(why)
+
+    def waive(self, state_hash: bytes, marked: Collection[int]) -> None:
+        """No seat here needs more of the clock, if the referee holds this state."""
+        for seat in sorted(self.local.intersection(self.transcript.head.live).difference(marked)):
+            known = self.transcript.waivers.get(seat)
+            if not known or known.state_hash != state_hash:
+                self._add(
+                    messages.waiver(seat, self._keys[seat], self.terms, state_hash), is_ours=True
+                )
+
+    def dismiss(self, dismissal: Message) -> None:
+        """Take the referee's word that an epoch has ended, and begin the next."""
+        before = self.transcript.head
+        self._keep(dismissal)
+        if dismissal["n"] < before.number:
+            self.say("The last steps did not reach the referee in time, and do not count.")
+        self._waivers.clear()
+        early, self._early = self._early, deque(maxlen=_MOST_EARLY)
+        for message in early:
+            with suppress(ParlourError):
+                self.receive(message)
 
     def conclude(
         self,
         outcome: Outcome,
         transaction: bytes | None = None,
-        n: int = 0,
-        rivals: Sequence[PostedStep] = (),
+        way: tuple[int, Sequence[PostedStep]] | None = None,
     ) -> None:
-        """The referee's game is the first `n` steps of this one, and then the `rivals`."""
-        if outcome.status in (Status.FINISHED, Status.TIMED_OUT) and n < self.transcript.head.n:
+        """The referee's game is the first so many steps of this one, and then those of the `way`."""
+        head = self.transcript.head
+        n, rivals = way or (head.n, ())
+        if outcome.status in (Status.FINISHED, Status.TIMED_OUT) and head.start <= n < head.n:
             # Only together with the outcome: before that, a seat here might sign the rival steps.
             why = "The last steps did not reach the referee in time, and do not count."
             if rivals:
@@ -179,19 +253,22 @@ class Seat:
                 self._keep(messages.posted(self.transcript, *step))
         self._keep(outcome_entry(outcome, transaction))
 
-    def undo_the_outcome(self) -> None:
+    def undo(self) -> None:
+        """The chain has dropped the outcome or, if there is none, the latest dismissal."""
+        what = "the result" if self.history.outcome else "a seat's leaving"
         self._keep({"type": "undone"})
-        self.say("The chain has dropped the result, so the table is open again.")
+        self.say(f"The chain has dropped {what}, so the table goes back to before it.")
 
     def finalise(self) -> None:
         self._is_final = True
 
     def say(self, notice: str) -> None:
-        self._effects.notices.append(notice)
+        self._effects.notices.extend([notice] if notice else [])
 
     def catch_up(self) -> Iterator[Message]:
         """What a node that has just connected may lack."""
-        return messages.everything(self.transcript, max(0, self.transcript.head.n - _RESENT_STEPS))
+        head = self.transcript.head
+        return messages.everything(self.transcript, max(head.start, head.n - _RESENT_STEPS))
 
     def sign_greeting(self, message: bytes) -> bytes:
         """A joiner has one seat."""
@@ -199,21 +276,27 @@ class Seat:
 
     def effects(self) -> Effects:
         """Take every step that needs no decision, and hand over all that is to be done."""
+        is_offline = self.terms.venue == NOWHERE and not self.history.outcome
+        if is_offline and self.transcript.forfeit and not self.is_decided:
+            dismissal = messages.dismissal(self.transcript, Dismissal.of(self.transcript), ())
+            assert dismissal
+            self.dismiss(dismissal)
         self._countersign()
         while self._may_step() and (payload := self._automatic_payload()) is not None:
             self._step(payload)
             self._countersign()
-        if self.terms.venue == NOWHERE and self.is_decided and not self.history.outcome:
-            self.conclude(self.history.expected_outcome(), n=self.transcript.head.n)
-        # A re-org can undo a time-out, and the game would then go on with the secret known.
-        if self._has_proof_of_the_end or self.is_final:
+        if is_offline and self.is_decided:
+            self.conclude(self.history.expected_outcome())
+        if self.hidden and (self.is_final or self._has_proof_of_the_end):
             self._open_secrets()
         effects, self._effects = self._effects, Effects([], [], [])
         return effects
 
     @property
     def _has_proof_of_the_end(self) -> bool:
-        return self.transcript.head.need is Need.OVER or self.transcript.forfeit is not None
+        """Any other end could yet be undone, and the game would go on with the secrets known."""
+        transcript = self.transcript
+        return transcript.ends_at_forfeit and (self.need is Need.OVER or bool(transcript.forfeit))
 
     def _require_undecided(self) -> None:
         if self.is_decided:
@@ -237,11 +320,11 @@ class Seat:
     def _may_step(self) -> bool:
         transcript = self.transcript
         head = transcript.head
-        if head.due_seat not in self.local or self.is_decided:
+        if head.due_seat not in self.local or transcript.forfeit or self.is_decided:
             return False
         if transcript.is_checkpoint(head.n):
             return True
-        if not (self.history.on_chain and transcript.has_all_consents):
+        if not (self.on_chain and transcript.has_all_consents):
             return False
         # Another seat's step counts once that seat has paid to post it.
         return head.n <= self.posted or transcript.steps[-1].seat in self.local
@@ -250,9 +333,9 @@ class Seat:
         head = self.transcript.head
         seat, need = head.due_seat, head.need
         if need is None:
-            return b""
+            return self._secrets[seat].ready(head)
         if need is Need.CHANCE:
-            return self._secrets[seat].reveal(head.draws)
+            return self._secrets[seat].reveal(head.secret_index)
         if need is Need.ANSWER and isinstance(head.game, SecretRules):
             return head.game.answer(self.hidden[seat])
         if need is Need.SEAL and seat in self.hidden and not self.transcript.seals_of(seat):
@@ -261,15 +344,15 @@ class Seat:
 
     def _step(self, payload: bytes) -> None:
         step = self.transcript.take(payload, self._keys[self.transcript.head.due_seat])
-        self._journal(messages.step(step), and_send=not self.history.on_chain)
+        self._journal(messages.step(step), and_send=not self.on_chain)
 
     def _countersign(self) -> None:
         transcript = self.transcript
         head = transcript.head
-        if not head.n or self.history.outcome or transcript.forfeit:
+        if head.n == head.start or self.history.outcome or transcript.forfeit:
             return
         # On the chain only the last state is worth a checkpoint: it spares waiting for the clock.
-        if self.history.on_chain:
+        if self.on_chain:
             may_sign = head.need is Need.OVER
         else:
             may_sign = transcript.is_checkpoint(head.n - 1)
@@ -296,9 +379,13 @@ class Seat:
         news = messages.apply(self.transcript, message)
         if news is None:
             return False
+        if news["type"] == "waiver":
+            self._waivers[news["seat"]] += 1
         # A relay passes a step on twice: for the others to sign, and once they all have.
         worth_relaying = (
-            news["type"] != "step" or news["n"] > known_steps or all(news["signatures"])
+            news["type"] != "step"
+            or len(self.transcript.steps) > known_steps
+            or len(list(filter(None, news["signatures"]))) == len(self.transcript.head.live)
         )
         self._journal(news, and_send=is_ours or (self.relays and worth_relaying))
         return True

@@ -1,16 +1,15 @@
 """What to send to the referee, given its slot, its logs and the chain's time. No I/O."""
 
-from collections.abc import Sequence
 from contextlib import suppress
-from typing import NamedTuple
 
 from parlour.errors import Refusal, counted
 from parlour.games.rules import Need, Rules
 from parlour.table import messages
-from parlour.table.calls import Call, Calls, PostedStep, Slot
+from parlour.table.calls import Call, Calls
 from parlour.table.outcome import Outcome, Status
+from parlour.table.reading import Reading
 from parlour.table.seat import Seat, is_decision
-from parlour.table.transcript import Accusation, OutOfOrder, Resignation, Transcript
+from parlour.table.transcript import Accusation, OutOfOrder
 
 PATIENCE = 90.0
 """Seconds to wait for another node before taking the game to the referee."""
@@ -20,42 +19,16 @@ NUDGE = Call("nudge", ())
 _SEALING_PATIENCE = 3
 """Placing a fleet takes a person several times as long as a move."""
 _HOSTS_HEAD_START = 30
-"""Seconds for the host to record an end that nobody could erase meanwhile."""
+"""Seconds that the host has to post what any seat could, so that they do not all pay for it."""
 _IDLE_CHAIN = 30
 _STEPS_A_TRANSACTION = 40
 
 
-class Result(NamedTuple):
-    """Where the referee recorded a table."""
-
-    transaction: bytes
-    block: int
-    proofs: Sequence[Accusation | Resignation] = ()
-    is_final: bool = False
-
-
-class Reading(NamedTuple):
-    """A table as one block has it."""
-
-    block: int
-    block_time: int
-    time: float
-    """The chain's time now, which may be well after its latest block."""
-    slot: Slot
-    posted: Sequence[PostedStep] = ()
-    """The latest steps in the log: as many as it takes to reach the slot from the transcript."""
-    result: Result | None = None
-
-
 class Watch:
-    """Posts a node's own steps and never another's, so that a cheat cannot run up its bill."""
+    """Posts a node's own steps and not another's, so that a cheat cannot run up its bill."""
 
     def __init__(
-        self,
-        seat: Seat,
-        payer: bytes,
-        confirmations: int = 0,
-        posts_every_step: bool = False,
+        self, seat: Seat, payer: bytes, confirmations: int = 0, posts_every_step: bool = False
     ) -> None:
         self._seat, self._payer = seat, payer
         self._confirmations, self._posts_every_step = confirmations, posts_every_step
@@ -76,111 +49,157 @@ class Watch:
         seat, slot = self._seat, reading.slot
         if seat.is_final:
             return None
-        if seat.history.outcome and slot.outcome != seat.history.outcome:
-            seat.undo_the_outcome()
-        self._follow(reading)
+        if self._is_undone(reading):
+            seat.undo()
+            return None
+        if not self._follow(reading):
+            return NUDGE if _is_idle(reading) and reading.next_dismissal(seat.transcript) else None
         if slot.outcome:
             return self._conclude(reading, slot.outcome)
-        if slot.status is Status.UNSEEN:
-            return self._open(reading, waited, patience, is_courteous)
+        if seat.is_out and not seat.relays:
+            return None
+        head_start = 0 if seat.relays else min(patience, _HOSTS_HEAD_START, seat.terms.clock / 8)
+        if not slot.is_ticking:
+            self._lose_patience(reading, waited > patience_for(seat.need, patience), is_courteous)
+            return self._open(reading, is_hosts_turn=waited < head_start)
         if seat.is_shared:
-            seat.go_on_chain("The game has been taken to the chain, and goes on there.")
-        return self._defend(reading)
+            why = "The game has been taken to the chain, and goes on there."
+            seat.go_on_chain("" if slot.marked else why)
+        elapsed = seat.terms.clock - (slot.deadline - reading.time)
+        return self._defend(reading, is_hosts_turn=bool(slot.marked) and elapsed < head_start)
 
-    def _follow(self, reading: Reading) -> None:
-        """Learn the steps that others posted. A rival to a known step becomes an accusation."""
+    def _is_undone(self, reading: Reading) -> bool:
+        """Whether a re-org has dropped a result or a dismissal that the seat had taken."""
+        slot, transcript, outcome = reading.slot, self._seat.transcript, self._seat.history.outcome
+        if outcome:
+            return slot.outcome != outcome
+        if slot.exits == transcript.head.exits and slot.status is Status.RUNNING:
+            return not slot.is_ticking and transcript.find(slot.n, slot.digest) is None
+        return not set(transcript.head.exits) <= set(slot.exits)
+
+    def _follow(self, reading: Reading) -> bool:
+        """Learn what others posted. False until the seat has all that it needs to act."""
         seat, slot = self._seat, reading.slot
+        if not reading.is_enough_for(seat):
+            return False
+        for proof in reading.proofs:
+            seat.receive(messages.forfeit(proof))
+        self._take_steps(reading)
+        while dismissal := reading.next_dismissal(seat.transcript):
+            entry = messages.dismissal(seat.transcript, dismissal, reading.posted)
+            if not (entry and self._is_confirmed(reading, dismissal.block, "A seat's leaving")):
+                break
+            seat.dismiss(entry)
+            self._take_steps(reading)
+        if (n := seat.transcript.find(slot.n, slot.digest)) is not None:
+            seat.posted = -1 if slot.status is Status.UNSEEN else n
+        return seat.is_out or slot.exits == seat.transcript.head.exits
+
+    def _take_steps(self, reading: Reading) -> None:
+        """A rival to a known step becomes an accusation, and the steps after it do not fit."""
         for step in reading.posted:
-            # The steps after a rival one do not fit this transcript.
             with suppress(Refusal, OutOfOrder):
-                seat.receive(messages.posted(seat.transcript, *step))
-        if knows(seat.transcript, slot):
-            seat.posted = -1 if slot.status is Status.UNSEEN else slot.n
+                self._seat.receive(messages.posted(self._seat.transcript, *step), is_posted=True)
 
     def _conclude(self, reading: Reading, outcome: Outcome) -> Call | None:
-        seat, result = self._seat, reading.result
-        if result is None:
-            return None
+        seat, slot, result = self._seat, reading.slot, reading.result
+        assert result
         if not seat.history.outcome:
-            if (missing := result.block + self._confirmations - reading.block) > 0:
-                self._say(f"The result is mined; waiting for {counted(missing, 'confirmation')}.")
+            if not self._is_confirmed(reading, result.block, "The result"):
                 return NUDGE if _is_idle(reading) else None
-            for proof in result.proofs:
-                seat.receive(messages.forfeit(proof))
-            rivals = rival_branch(seat.transcript, reading.posted, reading.slot)
-            if rivals is None and outcome.status in (Status.FINISHED, Status.TIMED_OUT):
-                return None
-            rivals = rivals or ()
-            seat.conclude(outcome, result.transaction, reading.slot.n - len(rivals), rivals)
+            way = seat.transcript.branch_to(slot.n, slot.digest, reading.posted)
+            seat.conclude(outcome, result.transaction, way)
         if result.is_final:
             seat.finalise()
         return None
 
-    def _open(
-        self, reading: Reading, waited: float, patience: float, is_courteous: bool
-    ) -> Call | None:
-        """The first transaction of a table that the referee has not seen, if one is due."""
-        seat, transcript, terms = self._seat, self._seat.transcript, self._seat.terms
-        is_overdue = waited > patience_for(transcript.head.need, patience)
-        if reading.block_time > terms.expiry or (is_overdue and not transcript.has_all_consents):
-            seat.conclude(Outcome(Status.VOID))
-        if seat.history.outcome or not transcript.has_all_consents:
-            return None
+    def _is_confirmed(self, reading: Reading, block: int, what: str) -> bool:
+        if (missing := block + self._confirmations - reading.block) > 0:
+            self._say(f"{what} is mined; waiting for {counted(missing, 'confirmation')}.")
+        return missing <= 0
 
-        expires_soon = reading.time > terms.expiry - 2 * terms.clock
-        if (_is_signed_end(transcript) or transcript.forfeit) and not self._posts_every_step:
-            is_late = expires_soon or waited > min(patience, _HOSTS_HEAD_START)
-            return self._defend(reading) if is_late or self._must_post_the_end() else None
-        if expires_soon:
+    def _lose_patience(self, reading: Reading, is_overdue: bool, is_courteous: bool) -> None:
+        """While no clock runs: give up a table that cannot start, or turn to the referee."""
+        seat, transcript = self._seat, self._seat.transcript
+        has_expired = (
+            reading.slot.status is Status.UNSEEN and reading.block_time > seat.terms.expiry
+        )
+        if has_expired or (is_overdue and not transcript.has_all_consents):
+            seat.conclude(Outcome(Status.VOID))
+        elif seat.has_signed_end or transcript.forfeit or not transcript.has_all_consents:
+            pass
+        elif self._expires_soon(reading):
             seat.go_on_chain("The table expires soon, so the game goes to the chain.")
-        elif is_overdue and seat.is_shared and seat.deciding is None:
-            head = transcript.head
-            is_thinking = is_decision(head.need) and transcript.is_checkpoint(head.n)
+        elif is_overdue and seat.is_shared and seat.deciding is None and not seat.is_out:
+            is_thinking = is_decision(seat.need) and transcript.is_checkpoint(transcript.head.n)
             if not (is_courteous and is_thinking):
                 name = seat.names[seat.awaited]
                 seat.go_on_chain(f"{name} is not answering, so the game goes to the chain.")
-        return self._defend(reading) if seat.history.on_chain else None
 
-    def _must_post_the_end(self) -> bool:
-        """With three seats or more, a forfeit that reached the referee first would erase a win."""
+    def _open(self, reading: Reading, is_hosts_turn: bool) -> Call | None:
+        """The first transaction of a table or of an epoch, if one is due."""
         seat, transcript = self._seat, self._seat.transcript
-        has_won = bool(seat.local.intersection(transcript.head.game.winners))
-        is_at_risk = has_won and len(seat.terms.seats) > 2
-        return seat.relays or is_at_risk or isinstance(transcript.forfeit, Accusation)
+        if seat.history.outcome or not transcript.has_all_consents:
+            return None
+        if not (seat.has_signed_end or transcript.forfeit):
+            return self._defend(reading) if seat.on_chain and not seat.is_out else None
+        # With three seats or more, another's forfeit could get there first and erase a win.
+        has_won = not seat.local.isdisjoint(transcript.head.game.winners)
+        is_urgent = (has_won and len(seat.terms.seats) > 2) or self._expires_soon(reading)
+        is_urgent = is_urgent or isinstance(transcript.forfeit, Accusation)
+        return self._defend(reading) if is_urgent or not is_hosts_turn else None
 
-    def _defend(self, reading: Reading) -> Call | None:
+    def _expires_soon(self, reading: Reading) -> bool:
+        terms = self._seat.terms
+        return (
+            reading.slot.status is Status.UNSEEN and reading.time > terms.expiry - 2 * terms.clock
+        )
+
+    def _defend(self, reading: Reading, is_hosts_turn: bool = False) -> Call | None:
         seat, transcript, slot = self._seat, self._seat.transcript, reading.slot
         calls = Calls(transcript, self._payer, slot)
-        is_known = knows(transcript, slot)
-        if self._posts_every_step and is_known and (call := self._advance(reading, calls, 0)):
+        if self._posts_every_step and (call := self._advance(reading, calls, by_checkpoint=False)):
             return call
-        if _is_signed_end(transcript):
+        if seat.has_signed_end:
             return calls.finish()
-        if proof := transcript.forfeit:
-            if isinstance(proof, Accusation):
-                self._say(f"{seat.names[proof.seat]} signed two rival moves; accusing.")
-            return calls.forfeit(proof)
-        if not is_known:
+        for proof in transcript.pending:
+            if proof.seat not in slot.marked:
+                if isinstance(proof, Accusation):
+                    self._say(f"{seat.names[proof.seat]} signed two rival moves; accusing.")
+                return calls.forfeit(proof)
+        if call := self._advance(reading, calls, calls.has_later_checkpoint()):
+            return None if is_hosts_turn else call
+        state = transcript.state_at(slot.n, slot.digest, reading.posted)
+        if state is None or not slot.is_ticking:
             return None
-        if call := self._advance(reading, calls, transcript.latest_checkpoint()):
-            return call
-        state = transcript.state(slot.n)
-        if state.due_seat in seat.local and state.need not in (None, Need.OVER):
-            return None
+        if slot.marked:
+            seat.waive(state.hash, slot.marked)
+            if not is_hosts_turn and (call := calls.dismiss(state)):
+                return call
+        elif state.due_seat in seat.local and state.need is not Need.OVER:
+            # Only a seat that lacks a consent would rather have its table void than say ready.
+            if transcript.has_all_consents:
+                return None
         if reading.block_time > slot.deadline:
-            self._say("The clock has run out; claiming the result.")
-            return calls.time_out()
+            self._say("The clock has run out; telling the referee.")
+            return calls.time_out(state)
         return NUDGE if reading.time > slot.deadline + 1 and _is_idle(reading) else None
 
-    def _advance(self, reading: Reading, calls: Calls, checkpoint: int) -> Call | None:
-        """Post the checkpoint if the referee is behind it, and this node's next steps."""
-        seat, slot = self._seat, reading.slot
-        start, own = max(slot.n, checkpoint), 0
-        is_opening = slot.status is Status.UNSEEN or start > slot.n
-        for step in seat.transcript.steps[start : start + _STEPS_A_TRANSACTION]:
+    def _advance(self, reading: Reading, calls: Calls, by_checkpoint: bool) -> Call | None:
+        """Start the clock or post the latest checkpoint, and post this node's next steps."""
+        seat, transcript, slot = self._seat, self._seat.transcript, reading.slot
+        start = (
+            transcript.latest_checkpoint()
+            if by_checkpoint
+            else transcript.find(slot.n, slot.digest)
+        )
+        if start is None or (seat.is_out and not slot.is_ticking):
+            return None
+        is_opening, own = by_checkpoint or not slot.is_ticking, 0
+        for step in transcript.steps[start : start + _STEPS_A_TRANSACTION]:
             # Only an opening shows a step that was countersigned here, so that a rival comes out.
             signers = step.signatures if is_opening else [step.seat]
-            if seat.local.isdisjoint(signers):
+            if seat.local.isdisjoint(signers) or step.seat in slot.marked:
                 break
             own += 1
         if not is_opening:
@@ -188,7 +207,7 @@ class Watch:
             has_time = slot.deadline - reading.time > seat.terms.clock * 3 / 4
             if not own or (seat.is_shared and seat.deciding is not None and has_time):
                 return None
-        return calls.advance(own, by_checkpoint=checkpoint > 0)
+        return calls.advance(own, by_checkpoint, seat.clock_key)
 
     def _say(self, notice: str) -> None:
         if notice != self._said:
@@ -204,36 +223,8 @@ def dispute_gas(game: Rules, result_gas: int) -> int:
     """What one node could pay if a very long game were dragged through the chain."""
     # A seat sends at most a transaction a decision, whose price follows the size of the state.
     transaction = 60_000 + 4_000 * game.seats + 150 * len(game.encode())
-    return 3 * result_gas + game.most_decisions() * transaction
-
-
-def knows(transcript: Transcript, slot: Slot) -> bool:
-    """Whether the referee's state, if it has one, is one of this transcript's."""
-    if not any(slot.digest):
-        return True
-    return slot.n <= transcript.head.n and transcript.state(slot.n).hash.startswith(slot.digest)
-
-
-def rival_branch(
-    transcript: Transcript, posted: Sequence[PostedStep], slot: Slot
-) -> Sequence[PostedStep] | None:
-    """The last of the posted steps, which lead from the transcript to the referee's state."""
-    if knows(transcript, slot):
-        return ()
-    for start in reversed(range(len(posted))):
-        if posted[start].n - 1 > transcript.head.n:
-            continue
-        state = transcript.state(posted[start].n - 1)
-        with suppress(Refusal):
-            for step in posted[start:]:
-                state = state.after(step.payload)
-            if state.hash.startswith(slot.digest):
-                return posted[start:]
-    return None
-
-
-def _is_signed_end(transcript: Transcript) -> bool:
-    return transcript.head.need is Need.OVER and transcript.is_checkpoint(transcript.head.n)
+    # Each seat that quits takes a proof, a checkpoint and a dismissal.
+    return 3 * (game.seats - 1) * result_gas + game.most_decisions() * transaction
 
 
 def _is_idle(reading: Reading) -> bool:

@@ -34,7 +34,7 @@ def refusal_of(action: Callable[..., object], *arguments: object) -> Refused:
         assert str(refusal).endswith("."), f"{refusal!r} is not told in a sentence."
         return type(refusal).__name__, tuple(refusal.args)
     except Reverted as error:
-        return "an error that no Refusal matches", (str(error),)
+        return error.name, error.values
     return None
 
 

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from parlour.games.rules import Rules
+from parlour.games.rules import Need, Rules
 from parlour.node.net.invite import Invite
 from parlour.node.seating import DEFAULT_CLOCK
 from parlour.node.setup import Mode, Player, start_game
 from parlour.node.snapshot import TableSnapshot
-from parlour.table.outcome import Status
 from parlour.table.terms import NO_CLOCK
 
 RETURN_SECONDS = 10
@@ -60,7 +59,8 @@ def rematch(ended: TableSnapshot) -> Booking:
 def playing_on(ended: TableSnapshot) -> Booking | None:
     """For the players who were still seated when their table closed, if this node is wanted."""
     setup, game, seats = ended.setup, ended.game, ended.game.seated
-    if not (seats and ended.outcome and ended.outcome.status is Status.FINISHED):
+    has_dealers = set(range(game.players, game.seats)) <= set(ended.head.live)
+    if not (seats and ended.outcome and game.need is Need.OVER and has_dealers):
         return None
     # The host's bots only keep others company, unless they were given a number of rounds.
     has_company = any(not setup.bots[seat] for seat in seats) or setup.rounds

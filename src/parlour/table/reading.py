@@ -1,0 +1,63 @@
+"""A table as one block of the chain has it, and how much of the log a seat needs to follow."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from parlour.table.calls import Slot
+from parlour.table.outcome import Status
+from parlour.table.seat import Seat
+from parlour.table.state import STEP_BITS
+from parlour.table.transcript import Accusation, Dismissal, PostedStep, Resignation, Transcript
+
+_PROVEN = (Status.ACCUSED, Status.RESIGNED)
+
+
+class Result(NamedTuple):
+    """Where the referee recorded a table."""
+
+    transaction: bytes
+    block: int
+    is_final: bool
+
+
+class Reading(NamedTuple):
+    """Each list is the latest part of the log, the earliest first."""
+
+    block: int
+    block_time: int
+    time: float
+    """The chain's time now, which may be well after its latest block."""
+    slot: Slot
+    result: Result | None = None
+    posted: Sequence[PostedStep] = ()
+    proofs: Sequence[Accusation | Resignation] = ()
+    dismissals: Sequence[Dismissal] = ()
+
+    @property
+    def quitters(self) -> set[int]:
+        """The seats against which the log has a proof."""
+        slot = self.slot
+        proven = [each.seat for each in slot.exits if each.why in _PROVEN]
+        return {*slot.marked, *proven, *([slot.forfeiter] if slot.status in _PROVEN else [])}
+
+    def next_dismissal(self, transcript: Transcript) -> Dismissal | None:
+        """The one that ends the transcript's epoch, if it is here."""
+        epoch = transcript.head.epoch
+        return next((each for each in self.dismissals if each.n >> STEP_BITS == epoch), None)
+
+    def is_enough_for(self, seat: Seat) -> bool:
+        """Whether the log goes back far enough to tell how the referee came to its slot."""
+        slot, transcript = self.slot, seat.transcript
+        if seat.history.outcome or seat.is_out:
+            return True
+        known = {proof.seat for proof in (*self.proofs, *transcript.forfeits.values())}
+        if not self.quitters <= known:
+            return False
+        if not set(slot.exits) <= set(transcript.head.exits):
+            ending = self.next_dismissal(transcript)
+            return bool(ending and transcript.branch_to(ending.n, ending.state_hash, self.posted))
+        # These endings are of no state, and a re-org may have left the transcript ahead.
+        if slot.status in (*_PROVEN, Status.VOID) or slot.exits != transcript.head.exits:
+            return True
+        is_at_rest = slot.status is Status.RUNNING and not slot.is_ticking
+        return is_at_rest or transcript.branch_to(slot.n, slot.digest, self.posted) is not None
