@@ -40,6 +40,16 @@ def client(start, lasting, home_of, tmp_path):
 
 
 @pytest.fixture
+def host(client):
+    def run(line, **how):
+        process = client("host", *line.split(), who="host", **how)
+        process.invite = process.expect(r"parlour join (ws://127\.0\.0\.1:\S+)\n")[1]
+        return process
+
+    return run
+
+
+@pytest.fixture
 def join(client):
     return lambda cheat, seat="bot:hold-1", **how: client(
         "join", cheat.invite, f"--seat={seat}", "--json", **how

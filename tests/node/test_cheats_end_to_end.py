@@ -9,7 +9,7 @@ from parlour.chain.errors import Reverted
 from parlour.games.battleship import Battleship
 from parlour.games.pig import Pig
 from parlour.games.rules import Need
-from parlour.table.outcome import Outcome, Status
+from parlour.table.outcome import Exit, Outcome, Status
 from parlour.table.signed_record import verify
 from parlour.table.transcript import Resignation
 from tests.support.rogue import eventually
@@ -132,14 +132,24 @@ def test_record_follows_a_rival_move_that_was_not_accused_in_time(
     assert [each["score"] for each in stored["players"]] == list(regret.head.game.scores)
 
 
-def test_different_steps_to_different_seats_are_accused(rogue, join, ends):
-    cheat = rogue(players=3)
-    ann, ben = join(cheat, patience=2), join(cheat, who="ben", patience=2)
-    cheat.begin().play_until(may_hold(cheat))
-    cheat.send(cheat.signed(ROLL), to=1)
-    cheat.send(cheat.signed(HOLD), to=2)
-    ends(cheat, ann, Outcome(Status.ACCUSED, (), 0))
-    ends(cheat, ben, Outcome(Status.ACCUSED, (), 0), "ben")
+def test_different_steps_to_different_seats_are_accused(rogue, join, lasting, ends):
+    """The other two play on, through the chain, as the cheat was their relay."""
+    cheat = rogue(players=3, goal=4)
+    ann, ben = join(cheat, "bot", patience=1), join(cheat, "bot", who="ben", patience=1)
+    cheat.begin().play_until(cheat.is_due(Need.CHANCE))
+    cheat.send(cheat.signed(reveal := cheat.fair_payload()), to=1)
+    cheat.send(cheat.signed(reveal[:32] + bytes(32)), to=2)
+    for each in (ann, ben):
+        each.expect("On chain: play goes on within")
+    lasting.skip(CLOCK + 1)
+    ann.expect("(?s)Rogue was caught cheating.*the result is final in")
+    ben.expect("the result is final in")
+    lasting.skip(CLOCK + 1)
+    winners = eventually(lambda: cheat.slot.outcome).winners
+    assert winners in [(1,), (2,)]
+    outcome = Outcome(Status.FINISHED, winners, 0, (Exit(0, Status.ACCUSED),))
+    ends(cheat, ann, outcome)
+    ends(cheat, ben, outcome, "ben")
 
 
 def test_refusing_the_final_checkpoint_only_delays_the_true_result(rogue, join, lasting, ends):

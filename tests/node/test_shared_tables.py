@@ -9,16 +9,6 @@ from parlour.table.signed_record import verify
 
 
 @pytest.fixture
-def host(client):
-    def run(line, **how):
-        process = client("host", *line.split(), who="host", **how)
-        process.invite = process.expect(r"parlour join (ws://127\.0\.0\.1:\S+)\n")[1]
-        return process
-
-    return run
-
-
-@pytest.fixture
 def records(tmp_path):
     def read(who):
         lines = (tmp_path / f"{who}.json").read_text().splitlines()

@@ -50,8 +50,8 @@ def _account(record: Record, transcript: Transcript) -> Iterator[str]:
     terms, head = transcript.terms, transcript.head
     names = seat_names(record, head.game)
     yield f"{terms.game.title} at table {to_hex(terms.id)}"
-    for index, seat in enumerate(terms.seats):
-        yield f"Seat {index} ({names[index]}) is account {to_hex(seat.account)}."
+    for seat, (account, _, _) in enumerate(terms.seats):
+        yield f"Seat {seat} ({names[seat]}) is account {to_hex(account)}."
     for draw in draws(transcript):
         yield f"Draw {draw.number}, completed by step {draw.step}:"
         for seat, secret in zip(draw.seats, draw.secrets, strict=True):

@@ -16,6 +16,7 @@ from parlour.console.story import event_lines, forfeit_line, help_panel, minutes
 from parlour.console.terminal import InputEnded, Quit
 from parlour.errors import ParlourError
 from parlour.games import find_game
+from parlour.games.record import Forfeit
 from parlour.games.rules import Need, SecretRules, View
 from parlour.node import feed
 from parlour.node.autoplay import BOT_ROUNDS
@@ -155,6 +156,11 @@ class _GuestTable:
         game, before, words = self._game, self._game.view(), [event.words for event in run]
         if words == ["open"]:
             return
+        if forfeits := [Forfeit(event.seat or 0, event.how) for event in run if event.how]:
+            for forfeit in forfeits:
+                game.disqualify(forfeit.by)
+                self._display.note(forfeit_line(forfeit, self._screen))
+            return
         if isinstance(game, SecretRules) and words == ["seal"]:
             game.seal()
         else:
@@ -170,7 +176,7 @@ class _GuestTable:
         self._game = game = transcript.head.game
         self._session.keep_record(data)
         winners = record.ended.winners(game) if record.ended else game.winners
-        why = [forfeit_line(record.ended, self._screen)] if record.ended else []
+        why = [forfeit_line(Forfeit(each.seat, each.how), self._screen) for each in ending.quitters]
         lines = [*why, self._screen.verdict(winners)]
         self._display.leave_behind(self._view(), lines, lambda room: Group())
         self._session.report(winners, game.scores, [])

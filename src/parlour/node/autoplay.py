@@ -1,4 +1,4 @@
-"""The moves that need no person: a bot's, and leaving when the rounds or the time are up."""
+"""The moves that need no person: a bot's, and leaving when the rounds are up."""
 
 import time
 from collections.abc import Callable
@@ -6,7 +6,6 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from parlour.bots import Bot
-from parlour.node.feed import Notice
 from parlour.node.setup import Setup
 from parlour.node.snapshot import TableSnapshot
 from parlour.table.seat import NotYourTurn, StaleMove, TooLate
@@ -24,8 +23,6 @@ class Manners(NamedTuple):
     bot_for: Callable[[str], Bot]
     bot_pause: float = 0
     """Seconds before a bot moves, for people to follow the game."""
-    move_limit: float | None = None
-    """Seconds after which a person here is taken to have gone."""
     is_attended: Callable[[], bool] = lambda: False
     """Whether a person is here to choose when the clock starts on another who is thinking."""
 
@@ -41,25 +38,15 @@ class Autoplay:
     def play(self, runner: "TableRunner") -> float | None:
         """Make the move that is due, if it is time. Returns the seconds until it may be."""
         now = runner.snapshot()
-        wait = self.manners.bot_pause if is_automatic(now) else self.manners.move_limit
-        if now.deciding is None or now.is_posting or wait is None:
+        if (seat := now.deciding) is None or now.is_posting or not is_automatic(now):
             return None
-        if (left := now.waiting_since + wait - time.monotonic()) > 0:
+        if (left := now.waiting_since + self.manners.bot_pause - time.monotonic()) > 0:
             return left
+        words = (_must_leave(now) and now.game.LEAVE) or self._bots[seat](now.view(seat))
         # The table may have moved on meanwhile.
         with suppress(NotYourTurn, StaleMove, TooLate):
-            self._move(runner, now, now.deciding)
+            runner.play(seat, words, now.head.n)
         return 0
-
-    def _move(self, runner: "TableRunner", now: TableSnapshot, seat: int) -> None:
-        leave = now.game.LEAVE
-        if seat in self._bots and not _must_leave(now):
-            runner.play(seat, self._bots[seat](now.view(seat)), now.head.n)
-            return
-        runner.play(seat, leave, now.head.n) if leave else runner.resign(seat, now.head.n)
-        if not _must_leave(now):
-            deed = "leaves" if leave else "resigns"
-            runner.tell(Notice(f"{now.setup.names[seat]} ran out of time, and so {deed}."))
 
 
 def is_automatic(now: TableSnapshot) -> bool:

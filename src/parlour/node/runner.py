@@ -279,10 +279,7 @@ class TableRunner:
         is_guarded = seat.on_chain or seat.is_decided or seat.transcript.forfeit
         if has_news and (is_guarded or (seat.is_shared and not self._guarding.is_running)):
             self._guarding.wake()
-        if (deciding := seat.deciding) is not None and (
-            autoplay.may_move_for(deciding)
-            or (autoplay.manners.move_limit and not self._playing.is_running)
-        ):
+        if (deciding := seat.deciding) is not None and autoplay.may_move_for(deciding):
             self._playing.wake()
 
     def _guard(self) -> float | None:
@@ -321,6 +318,8 @@ class TableRunner:
             call = self._watch.see(reading, now - self._moved_at, self._node.patience, is_courteous)
             has_clock = slot.is_ticking and self.terms.clock != NO_CLOCK
             self._deadline = now + slot.deadline - reading.time if has_clock else None
+        if call and not ledger.chain.is_dev and call.function != "proceed":
+            self.tell(Notice("Sending a transaction; waiting for a block."))
         if call:
             self._post(self._reader, wallet, call)
         return call is not None

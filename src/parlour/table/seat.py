@@ -238,7 +238,7 @@ class Seat:
         transaction: bytes | None = None,
         way: tuple[int, Sequence[PostedStep]] | None = None,
     ) -> None:
-        """The referee's game is the first so many steps of this one, and then those of the `way`."""
+        """The `way` to the referee's state is an `n` here, and the steps that go on from it."""
         head = self.transcript.head
         n, rivals = way or (head.n, ())
         if outcome.status in (Status.FINISHED, Status.TIMED_OUT) and head.start <= n < head.n:
@@ -352,11 +352,8 @@ class Seat:
         if head.n == head.start or self.history.outcome or transcript.forfeit:
             return
         # On the chain only the last state is worth a checkpoint: it spares waiting for the clock.
-        if self.on_chain:
-            may_sign = head.need is Need.OVER
-        else:
-            may_sign = transcript.is_checkpoint(head.n - 1)
-        if may_sign and transcript.countersign(self._keys):
+        is_due = head.need is Need.OVER if self.on_chain else transcript.is_checkpoint(head.n - 1)
+        if is_due and transcript.countersign(self._keys):
             self._journal(messages.step(transcript.steps[-1]), and_send=True)
 
     def _open_secrets(self) -> None:

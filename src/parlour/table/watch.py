@@ -9,6 +9,7 @@ from parlour.table.calls import Call, Calls
 from parlour.table.outcome import Outcome, Status
 from parlour.table.reading import Reading
 from parlour.table.seat import Seat, is_decision
+from parlour.table.state import State
 from parlour.table.transcript import Accusation, OutOfOrder
 
 PATIENCE = 90.0
@@ -177,9 +178,12 @@ class Watch:
             if not is_hosts_turn and (call := calls.dismiss(state)):
                 return call
         elif state.due_seat in seat.local and state.need is not Need.OVER:
-            # Only a seat that lacks a consent would rather have its table void than say ready.
-            if transcript.has_all_consents:
-                return None
+            # Our move. But a seat that lacks a consent would rather have the table void.
+            return None if transcript.has_all_consents else self._claim(reading, calls, state)
+        return self._claim(reading, calls, state)
+
+    def _claim(self, reading: Reading, calls: Calls, state: State) -> Call | None:
+        slot = reading.slot
         if reading.block_time > slot.deadline:
             self._say("The clock has run out; telling the referee.")
             return calls.time_out(state)

@@ -31,7 +31,7 @@ class Invite(NamedTuple):
         squeezed = "".join(re.sub(r"[\u200b\u00ad]", "", text).lower().split())
         invite = _INVITE.search(squeezed)
         # More digits after the code are a fault in it, unless a space kept them apart.
-        if invite and re.search(rf"{invite['code']}[0-9a-z]", text.lower()):
+        if invite and re.search(rf"/{invite['code']}[0-9a-z]", text.lower()):
             invite = None
         try:
             if invite and urlsplit(address := f"ws{invite['address']}").port != 0:

@@ -10,7 +10,6 @@ from parlour.bots.review import Review, review
 from parlour.chain.errors import ChainError
 from parlour.errors import ParlourError
 from parlour.games.record import Record
-from parlour.node import feed
 from parlour.node.recorded import compare_with_chain, is_admitted
 from parlour.node.runner import TableRunner
 from parlour.node.setup import Mode
@@ -20,7 +19,7 @@ from parlour.table.signed_record import draws, verify
 from parlour.web.backend import Backend
 from parlour.web.errors import ApiError, Code
 from parlour.web.site import HEAVY, ID, TheSite
-from parlour.web.tables.events import JsonView, Played, json_view, played
+from parlour.web.tables.events import JsonView, Played, json_view, told
 from parlour.web.tables.snapshot import Ending, ending
 
 router = APIRouter(tags=["records"])
@@ -85,13 +84,14 @@ def download_a_record(table: Finished, response: Response) -> dict[str, Any]:
 def replay_a_game(site: TheSite, table: Finished) -> Replay:
     first, plans = table.setup.game, TablePlans(site.backend.node.store.database)
     plan = plans.find(table.setup.notes.get("table", "")) or {}
-    steps = (event for event in table.events() if isinstance(event, feed.Played))
+    names, timed_out = table.setup.names, plan.get("timed_out", ())
+    events = (each for event in table.events() for each in told(event, names, timed_out))
     return Replay(
         game=first.name,
         names=table.setup.names[: first.players],
         opening=json_view(first.view(), table.setup.names),
-        events=[each for step in steps for each in played(step, table.setup.names)],
-        ending=ending(table.id, table.snapshot(), plan.get("timed_out", ())),
+        events=[each for each in events if isinstance(each, Played)],
+        ending=ending(table.id, table.snapshot(), timed_out),
     )
 
 

@@ -242,7 +242,7 @@ class LiveTable:
 
     def told(self, events: Sequence[feed.Event]) -> list[Event]:
         names = self.runner.setup.names if self.runner else []
-        return [each for event in events for each in told(event, names)]
+        return [each for event in events for each in told(event, names, self.plan.timed_out)]
 
     def poll(self, login: str) -> None:
         def forget() -> None:

@@ -1,15 +1,17 @@
 """A table as one visitor may see it now."""
 
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import BaseModel
 
 from parlour.errors import Refusal
+from parlour.games.record import Forfeit, How
 from parlour.games.rules import Need, Rules
 from parlour.node.snapshot import TableSnapshot
 from parlour.table.fields import to_hex
+from parlour.table.outcome import Exit
 from parlour.web.tables.events import JsonView, json_view
 from parlour.web.tables.plan import Plan
 
@@ -49,10 +51,17 @@ class Clock(BaseModel):
     """Whether a guest may have the referee start one, on a seat of another node."""
 
 
+class Quitter(BaseModel):
+    seat: int
+    how: How
+
+
 class Ending(BaseModel):
     how: str
     """finished, resigned, timed out, accused or void."""
     by: int | None
+    """The seat whose forfeit ended the game."""
+    quitters: list[Quitter] = []
     winners: list[int]
     transaction: str | None
     record: str
@@ -99,6 +108,9 @@ class Snapshot(Summary):
     start_scores: list[float]
     gone: list[int] = []
     """The players who have left, or are out."""
+    quitters: list[Quitter] = []
+    quitting: list[int] = []
+    """Seats that have resigned or been accused. Play stops until the referee has let them go."""
     step: int = 0
     """Send it back with a move."""
     view: JsonView | None = None
@@ -154,6 +166,9 @@ def snapshots(
             "view": json_view(now.view(), now.setup.names),
             "clock": _clock(live, now),
         }
+        if now.head.exits or now.quitting:
+            forfeits = filter(None, (each.forfeit for each in now.head.exits))
+            shared |= {"quitters": _quitters(forfeits, plan.timed_out), "quitting": now.quitting}
         shared["ending"] = ending(live.runner.id, now, plan.timed_out)
         if now.game.LEAVE or now.game.need is not Need.OVER:
             shared["gone"] = sorted(set(range(now.game.players)).difference(now.game.seated))
@@ -173,15 +188,22 @@ def snapshots(
 def ending(record: str, now: TableSnapshot, timed_out: Collection[int]) -> Ending | None:
     if now.outcome is None:
         return None
-    forfeit, how = now.outcome.forfeit, now.outcome.status.name.lower().replace("_", " ")
+    forfeit = Exit(now.outcome.forfeiter, now.outcome.status).forfeit
+    how = now.outcome.status.name.lower().replace("_", " ")
     return Ending(
         how="timed out" if forfeit and forfeit.by in timed_out else how,
         by=forfeit.by if forfeit else None,
+        quitters=_quitters(now.outcome.forfeits, timed_out),
         winners=list(now.winners),
         transaction=to_hex(now.recorded_by) if now.recorded_by else None,
         record=record,
         revealed=[json_view(now.game.view(*opened)) for opened in now.revealed.items()],
     )
+
+
+def _quitters(forfeits: Iterable[Forfeit], timed_out: Collection[int]) -> list[Quitter]:
+    """The site resigns for a guest whose time is up."""
+    return [Quitter(seat=by, how="timed out" if by in timed_out else how) for by, how in forfeits]
 
 
 def _summary(live: "LiveTable", now: TableSnapshot | None, login: str | None) -> Summary:
@@ -255,7 +277,7 @@ def _refusals(game: Rules) -> dict[str, str]:
 
 
 def _clock(live: "LiveTable", now: TableSnapshot) -> Clock | None:
-    if now.is_decided:
+    if now.is_decided or now.quitting:
         return None
     elapsed = time.monotonic() - now.waiting_since
     limits = [now.deadline - time.monotonic()] if now.deadline else []
