@@ -20,7 +20,7 @@ from parlour.node.feed import Played
 from parlour.node.node import Node
 from parlour.node.runner import TableRunner
 from parlour.node.setup import Mode, Player
-from parlour.table.calls import Calls
+from parlour.table.calls import Calls, finish_many
 from parlour.table.transcript import Transcript
 
 SEED = 1
@@ -77,6 +77,18 @@ class Bench:
             stalled.add_step(step.state.n, step.payload, step.signatures)
         return costs
 
+    def batch(self, tables: Sequence[TableRunner]) -> int:
+        """The gas of one transaction that records all these games."""
+        referee, wallet = self._ledger.referee(tables[0].terms), self._ledger.wallet
+        finishes = []
+        for table in tables:
+            list(self._moves(table))
+            calls = Calls(table.transcript(), wallet.address, referee.slot(table.terms.id))
+            finishes.append(calls.finish())
+        receipt = referee.send(wallet, finish_many(finishes))
+        assert not referee.skipped(receipt)
+        return receipt.gas
+
     def _moves(self, table: TableRunner) -> Iterator[tuple[View, str]]:
         """Has the bots play, and yields each move with the view that it was chosen from."""
         bots = Autoplay(table.setup, Manners(partial(make_bot, table.terms.game, rng=self._rng)))
@@ -132,7 +144,13 @@ def signed(bench: Bench) -> None:
         for table in tables:
             bench.play(table)
             assert len(table.snapshot().receipts) == 1, "An undisputed game takes one transaction."
-        report(f"{game.title}, two seats", list(map(spent, tables)), 90_000, ["most"])
+        report(f"{game.title}, two seats", list(map(spent, tables)), 86_000, ["most"])
+
+
+def batched(bench: Bench) -> None:
+    for name, game in GAMES.items():
+        gas = bench.batch([bench.open(name, Mode.SIGNED) for _ in range(10)])
+        report(f"{game.title}, two seats", [gas // 10], 65_000, ["most"])
 
 
 def disputed(bench: Bench) -> None:
@@ -147,6 +165,7 @@ def disputed(bench: Bench) -> None:
 SECTIONS = {
     "chain": ("Chain mode", on_chain),
     "signed": ("Signed mode: a whole game", signed),
+    "batch": ("Ten signed games at once: each", batched),
     "dispute": ("Opening a dispute", disputed),
 }
 

@@ -1,11 +1,22 @@
 // SPDX-License-Identifier: MIT
 pragma solidity ^0.8.28;
 
-import {IForfeits, Standing} from "./interfaces/IForfeits.sol";
-import {Claim, Exits, IReferee, Seat, State, Status, Table, Terms} from "./interfaces/IReferee.sol";
+import {IForfeits} from "./interfaces/IForfeits.sol";
+import {
+    Brief,
+    Claim,
+    Exits,
+    IReferee,
+    Seat,
+    State,
+    Status,
+    Table,
+    Terms
+} from "./interfaces/IReferee.sol";
 import {Need} from "./interfaces/IRules.sol";
 import {Messages} from "./libraries/Messages.sol";
 import {Seats} from "./libraries/Seats.sol";
+import {Slots} from "./libraries/Slots.sol";
 import {Steps} from "./libraries/Steps.sol";
 
 // Deadlines are in block time by design, and a clock is minutes long. A table's slot holds its
@@ -20,9 +31,9 @@ contract Referee is IReferee {
     using Messages for address;
     using Seats for Seat[];
     using Seats for uint8;
+    using Slots for Exits;
+    using Slots for Table;
     using Steps for State;
-
-    uint40 private constant CLOCK_STOPPED = type(uint40).max;
 
     mapping(bytes32 table => Table) private _tables;
     mapping(bytes32 table => Exits) private _exits;
@@ -36,11 +47,11 @@ contract Referee is IReferee {
         bytes calldata steps
     ) external {
         (bytes32 id, Table memory table) = _admit(terms, consents);
-        if (!_isTicking(table)) {
+        if (!table.isTicking()) {
             uint256 held = terms.seats.heldBy(msg.sender);
             require(held & ~_dismissed(id, table) != 0, NotASeat(msg.sender));
         }
-        _run(id, _marked(table), state, _trust(terms, id, table, state, checkpoint, steps), steps);
+        _run(id, table.marked(), state, _trust(terms, id, table, state, checkpoint, steps), steps);
     }
 
     /// @inheritdoc IReferee
@@ -56,16 +67,16 @@ contract Referee is IReferee {
         (bytes32 id, Table memory table) = _admit(terms, consents);
         terms.seats.requireSigned(seat, Messages.clockRequest(id, state.n), request);
         require(!_dismissed(id, table).has(seat), HasQuit(seat));
-        _run(id, _marked(table), state, _trust(terms, id, table, state, checkpoint, steps), steps);
+        _run(id, table.marked(), state, _trust(terms, id, table, state, checkpoint, steps), steps);
     }
 
     /// @inheritdoc IReferee
     function proceed(bytes32 id, State memory state, bytes calldata steps) external {
         Table memory table = _load(id);
-        require(_isTicking(table), ClockNotStarted());
-        bytes32 stateHash = _requireCurrent(table, state);
+        require(table.isTicking(), ClockNotStarted());
+        bytes32 stateHash = table.requireCurrent(state);
         require(steps.length > 0, NotLater(state.n, state.n));
-        _run(id, _marked(table), state, stateHash, steps);
+        _run(id, table.marked(), state, stateHash, steps);
     }
 
     /// @inheritdoc IReferee
@@ -76,19 +87,29 @@ contract Referee is IReferee {
         bytes calldata checkpoint
     ) external {
         (bytes32 id, Table memory table) = _admit(terms, consents);
-        bytes32 stateHash = _requireCheckpoint(terms, id, table, state, checkpoint);
-        require(Steps.need(state.game) == Need.Over, GameIsNotOver());
+        _takeTheEnd(terms, id, table, state.n, state.hash(), state.game, checkpoint);
+        _endEpoch(terms, id, table, state, table.marked());
+    }
 
-        // It beats even a rival branch that is longer, and `n` never falls.
-        if (state.n > table.n) table.n = state.n;
-        (table.deadline, table.digest) = (0, bytes20(stateHash));
-        _endEpoch(terms, id, table, state, _marked(table));
+    /// @inheritdoc IReferee
+    function finishBriefly(
+        Terms calldata terms,
+        bytes calldata consents,
+        Brief calldata state,
+        bytes calldata checkpoint
+    ) external {
+        (bytes32 id, Table memory table) = _admit(terms, consents);
+        require(table.marked() == 0, SeatsAreMarked(table.marked()));
+        bytes memory game = state.game;
+        _takeTheEnd(terms, id, table, state.n, Steps.hash(terms, state, game), game, checkpoint);
+        table.status = Status.Finished;
+        _recordGame(terms, id, table, game, !table.isFirstEpoch());
     }
 
     /// @inheritdoc IReferee
     function finishMany(bytes[] calldata endings) external {
         for (uint256 i = 0; i < endings.length; ++i) {
-            bytes memory call = bytes.concat(this.finish.selector, endings[i]);
+            bytes memory call = bytes.concat(this.finishBriefly.selector, endings[i]);
             uint256 reserve = gasleft() / 32;
             // A call to itself can fail alone, and this kind keeps the sender, who may be a seat.
             // slither-disable-next-line low-level-calls,calls-loop,reentrancy-events
@@ -104,9 +125,9 @@ contract Referee is IReferee {
     function timeOut(Terms calldata terms, State memory state) external {
         bytes32 id = terms.id();
         Table memory table = _load(id);
-        require(_isTicking(table), ClockNotStarted());
+        require(table.isTicking(), ClockNotStarted());
         require(block.timestamp > table.deadline, ClockStillRunning(table.deadline));
-        _requireCurrent(table, state);
+        table.requireCurrent(state);
         _settle(terms, id, table, state);
     }
 
@@ -114,9 +135,9 @@ contract Referee is IReferee {
     function dismiss(Terms calldata terms, State memory state, bytes calldata waivers) external {
         bytes32 id = terms.id();
         Table memory table = _load(id);
-        require(_marked(table) != 0, NobodyIsMarked());
-        bytes32 waiver = Messages.waiver(id, _requireCurrent(table, state));
-        terms.seats.requireAllSigned(_marked(table) | _dismissed(id, table), waiver, waivers);
+        require(table.marked() != 0, NobodyIsMarked());
+        bytes32 waiver = Messages.waiver(id, table.requireCurrent(state));
+        terms.seats.requireAllSigned(table.marked() | _dismissed(id, table), waiver, waivers);
         _settle(terms, id, table, state);
     }
 
@@ -178,16 +199,17 @@ contract Referee is IReferee {
     ) private returns (bytes32 stateHash) {
         if (checkpoint.length > 0) {
             require(state.n >= table.n, NotLater(state.n, table.n));
-            stateHash = _requireCheckpoint(terms, id, table, state, checkpoint);
+            stateHash = state.hash();
+            _requireCheckpoint(terms, id, table, state.n, stateHash, checkpoint);
             bool isNews = steps.length > 0 || bytes20(stateHash) != table.digest;
-            require(isNews || !_isTicking(table), NotLater(state.n, table.n));
+            require(isNews || !table.isTicking(), NotLater(state.n, table.n));
             emit CheckpointPosted(id, state.n, stateHash, checkpoint);
         } else if (table.status == Status.Unseen) {
             stateHash = state.hash();
             require(stateHash == Steps.initial(terms).hash(), NotTheCurrentState(stateHash));
         } else {
-            stateHash = _requireCurrent(table, state);
-            require(!_isTicking(table), NotTheCurrentState(stateHash));
+            stateHash = table.requireCurrent(state);
+            require(!table.isTicking(), NotTheCurrentState(stateHash));
         }
     }
 
@@ -217,6 +239,22 @@ contract Referee is IReferee {
         _store(id, marked, state.n, _deadline(state.clock), bytes20(stateHash));
     }
 
+    /// @dev Puts a finished game in `table`. It beats even a rival branch that is longer.
+    function _takeTheEnd(
+        Terms calldata terms,
+        bytes32 id,
+        Table memory table,
+        uint32 n,
+        bytes32 stateHash,
+        bytes memory game,
+        bytes calldata checkpoint
+    ) private view {
+        _requireCheckpoint(terms, id, table, n, stateHash, checkpoint);
+        require(Steps.need(game) == Need.Over, GameIsNotOver());
+        if (n > table.n) table.n = n;
+        (table.deadline, table.digest) = (0, bytes20(stateHash));
+    }
+
     /// @dev Acts on a resignation or an accusation, whose sender has picked the moment.
     function _quit(
         Terms calldata terms,
@@ -225,13 +263,13 @@ contract Referee is IReferee {
         uint8 seat,
         Status why
     ) private {
-        if (_isDuel(terms)) return _endDuel(terms, id, table, seat, why, "");
+        if (Steps.isDuel(terms)) return _endDuel(terms, id, table, seat, why, "");
 
-        require(!(_marked(table) | _dismissed(id, table)).has(seat), HasQuit(seat));
+        require(!(table.marked() | _dismissed(id, table)).has(seat), HasQuit(seat));
         if (why == Status.Accused) _exits[id].accused |= seat.only();
         else _exits[id].resigned |= seat.only();
         if (table.status == Status.Unseen) table.digest = bytes20(Steps.initial(terms).hash());
-        _store(id, _marked(table) | seat.only(), table.n, _deadline(terms.clock), table.digest);
+        _store(id, table.marked() | seat.only(), table.n, _deadline(terms.clock), table.digest);
     }
 
     /// @dev Acts on the state on the chain, once every seat has had its time to post a later one.
@@ -241,13 +279,13 @@ contract Referee is IReferee {
         Table memory table,
         State memory state
     ) private {
-        if (_isFirstEpoch(table) && !state.allReady()) {
+        if (table.isFirstEpoch() && !state.allReady()) {
             // Even with marks: a seat that never said ready may have given the table up.
             (table.status, table.forfeiter) = (Status.Void, 0);
             _record(terms, id, table, state.game);
-        } else if (_marked(table) != 0 || Steps.need(state.game) == Need.Over) {
-            _endEpoch(terms, id, table, state, _marked(table));
-        } else if (_isDuel(terms)) {
+        } else if (table.marked() != 0 || Steps.need(state.game) == Need.Over) {
+            _endEpoch(terms, id, table, state, table.marked());
+        } else if (Steps.isDuel(terms)) {
             _endDuel(terms, id, table, state.dueSeat(), Status.TimedOut, state.game);
         } else {
             uint8 seat = state.dueSeat();
@@ -270,49 +308,30 @@ contract Referee is IReferee {
             (uint32 n, bytes32 stateHash) = (state.n, state.hash());
             for (uint8 seat = 0; seat < terms.seats.length; ++seat) {
                 if (!leaving.has(seat)) continue;
-                Status why = _putOut(IForfeits(address(terms.rules)), _exits[id], state, seat);
+                Status why = _exits[id].dismiss(IForfeits(address(terms.rules)), state, seat);
                 if (why != Status.Finished) (table.status, table.forfeiter) = (why, seat);
                 emit Dismissed(id, n, stateHash, seat, why, state.game);
             }
         }
-        if (Steps.need(state.game) != Need.Over) {
+        if (Steps.need(state.game) == Need.Over) {
+            _recordGame(terms, id, table, state.game, leaving != 0 || !table.isFirstEpoch());
+        } else {
             state.beginEpoch(table.n);
-            return _store(id, 0, state.n, CLOCK_STOPPED, bytes20(state.hash()));
+            _store(id, 0, state.n, Slots.CLOCK_STOPPED, bytes20(state.hash()));
         }
-        table.winners = Steps.winners(state.game);
-        if (leaving != 0 || !_isFirstEpoch(table)) {
-            // The seats that stayed can sign any state, but cannot change a result that has left.
-            table.winners = (table.winners & ~_exits[id].dismissed) | _exits[id].winners;
-        }
-        _record(terms, id, table, state.game);
     }
 
-    /// @dev Takes a seat out of `state`, and says why.
-    function _putOut(
-        IForfeits rules,
-        Exits storage gone,
-        State memory state,
-        uint8 seat
-    ) private returns (Status why) {
-        Standing standing = rules.standing(state.game, seat);
-        gone.dismissed |= seat.only();
-        state.keys[seat] = address(0);
-        if (gone.accused.has(seat)) {
-            why = Status.Accused;
-        } else if (gone.resigned.has(seat)) {
-            why = Status.Resigned;
-        } else if (standing == Standing.Playing) {
-            why = Status.TimedOut;
-            gone.timedOut |= seat.only();
-        } else {
-            if (standing == Standing.Won) gone.winners |= seat.only();
-            return Status.Finished;
-        }
-        // A marked seat may have reached its final result by the very step that it is accused of.
-        state.game =
-            standing == Standing.Playing
-                ? rules.forfeit(state.game, seat)
-                : rules.disqualify(state.game, seat);
+    function _recordGame(
+        Terms calldata terms,
+        bytes32 id,
+        Table memory table,
+        bytes memory game,
+        bool hasExits
+    ) private {
+        table.winners = Steps.winners(game);
+        // The seats that stayed can sign any state, but cannot change a result that has left.
+        if (hasExits) table.winners = (table.winners & ~_exits[id].dismissed) | _exits[id].winners;
+        _record(terms, id, table, game);
     }
 
     function _endDuel(
@@ -373,59 +392,27 @@ contract Referee is IReferee {
         terms.seats.requireConsents(id, consents);
     }
 
-    /// @dev Who must sign comes from what is stored here, never from the keys in `state`.
+    /// @dev Who must sign comes from what is stored here, never from a posted state's keys.
     function _requireCheckpoint(
         Terms calldata terms,
         bytes32 id,
         Table memory table,
-        State memory state,
+        uint32 n,
+        bytes32 stateHash,
         bytes calldata signatures
-    ) private view returns (bytes32 stateHash) {
-        require(state.n ^ table.n <= Steps.STEP_BITS, WrongEpoch(state.n, table.n));
-        stateHash = state.hash();
-        bytes32 message = Messages.state(id, state.n, stateHash);
+    ) private view {
+        require((n ^ table.n) <= Steps.STEP_BITS, WrongEpoch(n, table.n));
+        bytes32 message = Messages.state(id, n, stateHash);
         terms.seats.requireAllSigned(_dismissed(id, table), message, signatures);
     }
 
     /// @dev Spares the first epoch the price of reading a second slot.
     function _dismissed(bytes32 id, Table memory table) private view returns (uint8) {
-        return _isFirstEpoch(table) ? 0 : _exits[id].dismissed;
+        return table.isFirstEpoch() ? 0 : _exits[id].dismissed;
     }
 
     function _deadline(uint32 clock) private view returns (uint40) {
         return uint40(block.timestamp) + clock;
-    }
-
-    function _requireCurrent(
-        Table memory table,
-        State memory state
-    ) private pure returns (bytes32 stateHash) {
-        stateHash = state.hash();
-        bool isCurrent = state.n == table.n && bytes20(stateHash) == table.digest;
-        require(isCurrent, NotTheCurrentState(stateHash));
-    }
-
-    /// @dev A dealer has a seat but no score.
-    function _isDuel(Terms calldata terms) private pure returns (bool) {
-        if (terms.seats.length != 2) return false;
-        // slither-disable-start unused-return
-        (bytes memory game, ) = terms.rules.setup(terms.options);
-        (uint256[] memory scores, ) = terms.rules.report(game);
-        // slither-disable-end unused-return
-        return scores.length == 2;
-    }
-
-    function _isTicking(Table memory table) private pure returns (bool) {
-        return table.status == Status.Running && table.deadline != CLOCK_STOPPED;
-    }
-
-    function _isFirstEpoch(Table memory table) private pure returns (bool) {
-        return table.n <= Steps.STEP_BITS;
-    }
-
-    /// @dev Only for a table that is not recorded. Its marks share this slot, which every step reads.
-    function _marked(Table memory table) private pure returns (uint8) {
-        return table.forfeiter;
     }
 }
 // slither-disable-end timestamp,incorrect-equality

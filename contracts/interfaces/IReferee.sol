@@ -35,6 +35,16 @@ struct State {
     bytes game;
 }
 
+/// @notice A finished game's `State`, without what the terms say and with each list as its hash.
+struct Brief {
+    uint32 n;
+    bytes32 history;
+    bytes32 keys;
+    bytes32 commitments;
+    bytes32 seals;
+    bytes game;
+}
+
 /// @notice A state's hash with one seat's signature on it.
 struct Claim {
     bytes32 stateHash;
@@ -97,7 +107,7 @@ interface IReferee {
         Status why,
         bytes game
     );
-    /// @notice An entry of `finishMany` was passed over, as `finish` refused it with this error.
+    /// @notice An entry of `finishMany` was passed over, as it was refused with this error.
     event Skipped(uint256 index, bytes reason);
     /// @notice A table ended. `game` is empty if an accusation or a resignation ended a duel.
     event Recorded(
@@ -130,6 +140,7 @@ interface IReferee {
     error WrongEpoch(uint32 n, uint32 current);
     error HasQuit(uint256 seat);
     error NobodyIsMarked();
+    error SeatsAreMarked(uint8 seats);
     error OutOfGas();
 
     /// @notice Moves a table forward and restarts its clock. Unlike `proceed`, it can start the clock
@@ -173,8 +184,16 @@ interface IReferee {
         bytes calldata checkpoint
     ) external;
 
-    /// @notice `finish` for many tables. One that it refuses is skipped, and does not sink the rest.
-    /// @param endings The ABI-encoded arguments of each `finish`.
+    /// @notice `finish` with less calldata, which is too little to dismiss a marked seat.
+    function finishBriefly(
+        Terms calldata terms,
+        bytes calldata consents,
+        Brief calldata state,
+        bytes calldata checkpoint
+    ) external;
+
+    /// @notice `finishBriefly` for many tables. One that it refuses does not sink the rest.
+    /// @param endings The ABI-encoded arguments of each.
     function finishMany(bytes[] calldata endings) external;
 
     /// @notice Acts on a clock that has run out. A table that was never ready is void. Otherwise the

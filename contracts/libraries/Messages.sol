@@ -78,13 +78,24 @@ library Messages {
         bytes calldata data,
         uint256 start
     ) internal pure returns (bool) {
-        // `start` counts bytes of calldata, so it cannot overflow.
+        if (next(start) > data.length) return false;
+        bytes32 vs;
         unchecked {
-            if (start + SIGNATURE_SIZE > data.length) return false;
-            (bytes32 r, bytes32 vs) = (data.wordAt(start), data.wordAt(start + 32));
-            // slither-disable-next-line unused-return
-            (address found, ECDSA.RecoverError fault, ) = ECDSA.tryRecover(message, r, vs);
-            return fault == ECDSA.RecoverError.NoError && found == signer;
+            vs = data.wordAt(start + 32);
+        }
+        // slither-disable-next-line unused-return
+        (address found, ECDSA.RecoverError fault, ) = ECDSA.tryRecover(
+            message,
+            data.wordAt(start),
+            vs
+        );
+        return fault == ECDSA.RecoverError.NoError && found == signer;
+    }
+
+    /// @dev Where a signature ends. `start` counts bytes of calldata, so this cannot overflow.
+    function next(uint256 start) internal pure returns (uint256) {
+        unchecked {
+            return start + SIGNATURE_SIZE;
         }
     }
 
@@ -95,18 +106,18 @@ library Messages {
         // solhint-disable-next-line no-inline-assembly
         assembly ("memory-safe") {
             let hashes := mload(0x40)
-            let next := hashes
+            let cursor := hashes
             for {
                 let i := 0
             } lt(i, seats.length) {
                 i := add(i, 1)
             } {
-                mstore(next, seatType)
-                calldatacopy(add(next, 32), add(seats.offset, mul(i, 96)), 96)
-                mstore(next, keccak256(next, 128))
-                next := add(next, 32)
+                mstore(cursor, seatType)
+                calldatacopy(add(cursor, 32), add(seats.offset, mul(i, 96)), 96)
+                mstore(cursor, keccak256(cursor, 128))
+                cursor := add(cursor, 32)
             }
-            result := keccak256(hashes, sub(next, hashes))
+            result := keccak256(hashes, sub(cursor, hashes))
         }
     }
     // slither-disable-end assembly

@@ -27,7 +27,7 @@ library Seats {
             // Sending the transaction is consent too.
             if (account == msg.sender) continue;
             require(account.signed(table, consents, cursor), IReferee.NoConsent(i));
-            cursor += Messages.SIGNATURE_SIZE;
+            cursor = Messages.next(cursor);
         }
     }
 
@@ -42,7 +42,7 @@ library Seats {
         for (uint256 i = 0; i < seats.length; ++i) {
             if (has(excused, i)) continue;
             require(seats[i].key.signed(message, signatures, cursor), IReferee.NotSignedBy(i));
-            cursor += Messages.SIGNATURE_SIZE;
+            cursor = Messages.next(cursor);
         }
         require(cursor == signatures.length, IReferee.NoSuchSeat(seats.length));
     }

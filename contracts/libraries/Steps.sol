@@ -2,7 +2,7 @@
 pragma solidity ^0.8.28;
 
 import {Hashes} from "@openzeppelin/contracts/utils/cryptography/Hashes.sol";
-import {IReferee, State, Terms} from "../interfaces/IReferee.sol";
+import {Brief, IReferee, State, Terms} from "../interfaces/IReferee.sol";
 import {ISecretRules, Need} from "../interfaces/IRules.sol";
 
 /// @title How one state of a table leads to the next
@@ -46,16 +46,47 @@ library Steps {
 
     // slither-disable-end assembly
 
+    /// @dev The hash of the whole state that `state` stands for, in which no draw is half made.
+    function hash(
+        Terms calldata terms,
+        Brief calldata state,
+        bytes memory game
+    ) internal pure returns (bytes32) {
+        return
+            keccak256(
+                abi.encode(
+                    state.n,
+                    0,
+                    terms.clock,
+                    terms.rules,
+                    0,
+                    state.history,
+                    state.keys,
+                    state.commitments,
+                    state.seals,
+                    keccak256(game)
+                )
+            );
+    }
+
+    /// @dev Two players and no dealer, who would have a seat but no score.
+    function isDuel(Terms calldata terms) internal pure returns (bool) {
+        if (terms.seats.length != 2) return false;
+        // slither-disable-start unused-return
+        (bytes memory game, ) = terms.rules.setup(terms.options);
+        (uint256[] memory scores, ) = terms.rules.report(game);
+        // slither-disable-end unused-return
+        return scores.length == 2;
+    }
+
     /// @dev Each seat's first step says that it is ready.
     function allReady(State memory state) internal pure returns (bool) {
-        (uint256 taken, uint256 seats) = (state.n & STEP_BITS, state.keys.length);
-        return taken >= seats || _liveSeat(state, taken) == seats;
+        uint256 taken = state.n & STEP_BITS;
+        return taken >= state.keys.length || _liveSeat(state, taken) == state.keys.length;
     }
 
     function dueSeat(State memory state) internal pure returns (uint8) {
-        if (!state.allReady()) return _liveSeat(state, state.n & STEP_BITS);
-        bool isDraw = need(state.game) == Need.Chance;
-        return isDraw ? _liveSeat(state, state.revealed) : uint8(state.game[1]);
+        return _dueSeat(state, state.allReady(), need(state.game));
     }
 
     /// @dev Turns `state` into the first of the epoch after that of step `n`.
@@ -77,9 +108,9 @@ library Steps {
         bytes32 table,
         bytes calldata payload
     ) internal pure returns (uint8 seat) {
-        seat = state.dueSeat();
-        Need due = need(state.game);
-        if (!state.allReady()) {
+        (bool isReady, Need due) = (state.allReady(), need(state.game));
+        seat = _dueSeat(state, isReady, due);
+        if (!isReady) {
             _ready(state, seat, payload);
         } else if (due == Need.Chance) {
             _reveal(state, table, seat, payload);
@@ -150,6 +181,11 @@ library Steps {
             IReferee.WrongSecret(seat)
         );
         state.game = ISecretRules(address(state.rules)).open(state.game, payload[32:]);
+    }
+
+    function _dueSeat(State memory state, bool isReady, Need due) private pure returns (uint8) {
+        if (!isReady) return _liveSeat(state, state.n & STEP_BITS);
+        return due == Need.Chance ? _liveSeat(state, state.revealed) : uint8(state.game[1]);
     }
 
     /// @dev The seat that follows `rank` others, not counting the dismissed; past the last, the

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from parlour.games.match import Match
 from parlour.games.rules import Need
+from parlour.table.calls import finish_many
 from parlour.table.transcript import Accusation, Step
 from tests.support.tables import FLEET
 
@@ -54,7 +55,7 @@ def fullest_blackjack_dispute(puppets):
     assert (match.game.need, match.game.seat) == (Need.CHANCE, 6)
 
     # No secrets would deal those cards, but the referee believes whatever all seats sign.
-    before = replace(puppets.head, game=match.game, n=2**31 - 1, revealed=6, history=b"\xff" * 32)
+    before = replace(puppets.head, game=match.game, n=2**28 - 2, revealed=6, history=b"\xff" * 32)
     before = replace(before, pool=before.history)
     payload = puppets.secrets[6].reveal(0)
     after = before.after(payload)
@@ -87,6 +88,15 @@ def endings(table, wait):
     stalled = started(table(salt=5))
     wait()
     yield "pig: time out", stalled.send(stalled.calls().time_out()).gas
+
+    games = [won(table(goal=1, salt=salt)) for salt in range(10, 20)]
+    batch = finish_many(each.calls().finish() for each in games)
+    yield "pig: each of ten signed games", signed.send(batch).gas // 10
+
+    four = table(players=4).play("roll")
+    yield "pig for four: mark a resigner", four.mark(3).gas
+    yield "pig for four: post the position", four.advance().gas
+    yield "pig for four: dismiss", four.send(four.waive(0, 1, 2).calls().dismiss()).gas
 
 
 def test_gas_is_as_in_the_snapshot(table, wait):

@@ -11,7 +11,7 @@ from eth_account.messages import encode_typed_data
 from parlour.bots import make_bot
 from parlour.games import GAMES
 from parlour.games.rules import Need
-from parlour.table.calls import Call, join_signatures, terms_argument
+from parlour.table.calls import Call, Slot, join_signatures, state_argument, terms_argument
 from parlour.table.crypto import Key, compact, signer
 from parlour.table.outcome import Outcome, Status
 from parlour.table.terms import SeatTerms
@@ -74,7 +74,7 @@ def test_finished_checkpoint_is_recorded_in_one_transaction(table, game):
         accounts,
         puppets.head.game.encode(),
     )
-    assert puppets.slot == (*outcome[:2], 0, puppets.head.n, 0, puppets.head.hash[:20])
+    assert puppets.slot == Slot(*outcome[:2], 0, puppets.head.n, 0, puppets.head.hash[:20])
 
 
 def test_unfinished_checkpoint_cannot_be_recorded(table, refused):
@@ -87,7 +87,7 @@ def test_first_advance_may_be_empty_and_each_restarts_the_clock(table, evm, wait
     puppets = table()
     puppets.advance()
     deadline = evm.latest().time + CLOCK
-    assert puppets.slot == (Status.RUNNING, (), 0, 0, deadline, puppets.head.hash[:20])
+    assert puppets.slot == Slot(Status.RUNNING, (), 0, 0, deadline, puppets.head.hash[:20])
     wait(100)
     puppets.play("roll").advance()
     assert puppets.slot.deadline == evm.latest().time + CLOCK
@@ -114,14 +114,12 @@ def test_checkpoint_at_the_chains_state_still_carries_later_steps(table):
     assert puppets.slot.n == puppets.head.n
 
 
-@pytest.mark.parametrize(
-    ("players", "seat", "winners"), [(2, 0, (1,)), (2, 1, (0,)), (3, 2, ()), (6, 0, ())]
-)
-def test_resignation_forfeits_its_seat(table, players, seat, winners):
-    puppets = table(players=players).play()
+@pytest.mark.parametrize("seat", [0, 1])
+def test_resignation_ends_a_duel(table, seat):
+    puppets = table().play()
     proof = puppets.resignation(seat)
     receipt = puppets.send(puppets.calls().forfeit(proof))
-    assert puppets.slot.outcome == Outcome(Status.RESIGNED, winners, seat)
+    assert puppets.slot.outcome == Outcome(Status.RESIGNED, (1 - seat,), seat)
     assert list(puppets.referee.posted_forfeits(puppets.terms.id, receipt.block)) == [proof]
 
 
@@ -170,15 +168,15 @@ def test_seats_must_fit_the_game(table, refused, count):
 
 @pytest.mark.parametrize(("count", "fits"), [(1, False), (2, True), (8, True), (9, False)])
 def test_referee_takes_two_to_eight_seats(table, refused, count, fits):
-    puppets = table()
-    keys = [Key(bytes([seat + 1]) * 32) for seat in range(count)]
+    puppets = table(goal=1).roll_until_hold_is_legal().play("hold")
+    end, keys = puppets.head, [Key(bytes([seat + 1]) * 32) for seat in range(count)]
     seats = tuple(SeatTerms(puppets.wallets[0].address, key.address, bytes(32)) for key in keys)
     puppets.terms = replace(puppets.terms, seats=seats)
-    signature = keys[-1].sign(puppets.terms.resignation_message())
-    call = Call("resign", (terms_argument(puppets.terms), b"", count - 1, signature))
+    checkpoint = b"".join(key.sign(puppets.terms.state_message(end.n, end.hash)) for key in keys)
+    call = Call("finish", (terms_argument(puppets.terms), b"", state_argument(end), checkpoint))
     with nullcontext() if fits else refused(puppets, "WrongSeatCount"):
         puppets.send(call)
-    assert puppets.slot.status is (Status.RESIGNED if fits else Status.UNSEEN)
+    assert puppets.slot.status is (Status.FINISHED if fits else Status.UNSEEN)
 
 
 def test_posted_checkpoint_is_logged_with_its_signatures(table):

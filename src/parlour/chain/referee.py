@@ -50,7 +50,7 @@ class Referee:
                 f"This table's referee is of the first release, which {_ADDED_IN_2[function]}."
             )
         if function == "finishMany":
-            arguments = ([self.contract.encode("finish", each) for each in arguments[0]],)
+            arguments = ([self.contract.encode("finishBriefly", each) for each in arguments[0]],)
         return self.contract.send(wallet, function, *arguments)
 
     def skipped(self, receipt: Receipt) -> list[int]:

@@ -54,8 +54,8 @@ def _account(record: Record, transcript: Transcript) -> Iterator[str]:
         yield f"Seat {seat} ({names[seat]}) is account {to_hex(account)}."
     for draw in draws(transcript):
         yield f"Draw {draw.number}, completed by step {draw.step}:"
-        for seat, secret in zip(draw.seats, draw.secrets, strict=True):
-            yield f"  seat {seat}  {to_hex(secret)}"
+        for index, secret in zip(draw.seats, draw.secrets, strict=True):
+            yield f"  seat {index}  {to_hex(secret)}"
         yield f"  word    {to_hex(draw.word)}"
         yield f"  gives   {', '.join(draw.outcomes)}"
     signatures = len(transcript.consents) + sum(len(step.signatures) for step in transcript.steps)

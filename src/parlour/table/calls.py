@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from parlour.table.crypto import Key
+from parlour.table.crypto import Key, keccak, word
 from parlour.table.outcome import Exit, Outcome, Status
 from parlour.table.state import State
 from parlour.table.terms import Terms
@@ -123,8 +123,18 @@ class Calls:
 
 
 def finish_many(finishes: Iterable[Call]) -> Call:
-    """One transaction for `finish` calls that were all built for the same sender and referee."""
-    return Call("finishMany", ([call.arguments for call in finishes],))
+    """One transaction for `finish` calls that were all built for the same sender and referee.
+
+    It skips a table with marks, which only `finish` can record.
+    """
+    return Call("finishMany", ([_briefly(*call.arguments) for call in finishes],))
+
+
+def _briefly(terms: Any, consents: bytes, state: Any, checkpoint: bytes) -> tuple[Any, ...]:
+    """The arguments of `finishBriefly` for those of `finish`."""
+    n, *_, history, keys, commitments, seals, game = state
+    lists = (keccak(*map(word, each)) for each in (keys, commitments, seals))
+    return (terms, consents, (n, history, *lists, game), checkpoint)
 
 
 def terms_argument(terms: Terms) -> tuple[Any, ...]:
