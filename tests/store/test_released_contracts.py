@@ -58,7 +58,12 @@ def test_old_game_ends_under_the_old_rules_after_an_upgrade(
     )
     assert json.loads(record.read_text())["terms"]["rules"] == old["Pig"]["address"].lower()
     assert "recorded the same result" in parlour(f"verify {record} {network}").out
-    assert parlour("history --json").lines[0]["ending"] == ending
+    assert parlour(f"play darts --seat bot --seat bot --mode signed {network}").status == 0
+
+    for file in home.glob("parlour.sqlite*"):
+        file.unlink()
+    rebuilt = parlour(f"history --rebuild {network} --json").lines
+    assert {row["game"]: row["ending"] for row in rebuilt} == {"pig": ending, "darts": "finished"}
 
 
 def test_new_table_and_new_referee_need_the_newest_code(network, home, anvil):

@@ -88,11 +88,11 @@ class Referee:
             exits = tuple(Exit(seat, Status(why)) for *_, seat, why, _ in together)
             yield Dismissal(n, state_hash, exits, block)
 
-    def games_left(self, first: int, last: int) -> dict[tuple[bytes, int], bytes]:
-        """By table and seat, the game as each seat that was dismissed in these blocks left it."""
-        logs = self._logs("Dismissed", None, first, last)
-        events = ((log.topics[1], self.contract.event_data("Dismissed", log)) for log in logs)
-        return {(table, seat): game for table, (_, _, seat, _, game) in events}
+    def games_left(self, table: bytes, first: int, last: int) -> dict[int, bytes]:
+        """By seat, the game as each seat that was dismissed in these blocks left it."""
+        logs = self._logs("Dismissed", table, first, last)
+        events = (self.contract.event_data("Dismissed", log) for log in logs)
+        return {seat: game for _, _, seat, _, game in events}
 
     def results(self, first: int, last: int, table: bytes | None = None) -> Iterator[Recorded]:
         for log in self._logs("Recorded", table, first, last):

@@ -2,7 +2,7 @@
 
 import json
 import time
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 from rich import box
@@ -19,6 +19,9 @@ from parlour.node.node import Node
 from parlour.node.results import rebuild as rebuild_results
 
 _WHERE = {"login": " (on the site)", "account": " (own node)"}
+
+if TYPE_CHECKING:
+    from parlour.store.results import PlayerResult
 
 
 def _listing(command: Any) -> Any:
@@ -58,10 +61,7 @@ def history(
                     result._asdict() | {"players": [each._asdict() for each in result.players]}
                 )
             )
-        players = ", ".join(
-            f"{'★ ' * won}{_short(name)}" + (f" ({score:,})" if score is not None else "")
-            for name, score, won, _ in result.players
-        )
+        players = ", ".join(map(_player, result.players))
         when = time.strftime("%Y-%m-%d %H:%M", time.localtime(result.finished_at))
         table.add_row((result.sitting or "")[:8], when, result.game, Text(players), result.ending)
     return _show(table, as_json)
@@ -93,6 +93,12 @@ def _node(rebuild: bool, network: str) -> Node:
         added = rebuild_results(node.store, node.ledger(network))
         click.echo(f"New results from the chain: {added}.", err=True)
     return node
+
+
+def _player(player: "PlayerResult") -> str:
+    notes = [] if player.score is None else [f"{player.score:,}"]
+    notes += [player.exit] if player.exit else []
+    return f"{'★ ' * player.won}{_short(player.name)}" + (f" ({', '.join(notes)})" if notes else "")
 
 
 def _short(name: str) -> str:

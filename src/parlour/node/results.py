@@ -1,13 +1,13 @@
 """Turning finished games into stored results, from a journal or from the chain's events."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from parlour.chain import even_or_odd
 from parlour.chain.artifacts import chain_games
 from parlour.chain.errors import Reverted
-from parlour.chain.referee import Recorded, Referee
+from parlour.chain.referee import Referee
 from parlour.chain.types import Log
 from parlour.games.rules import Need, Rules
 from parlour.names import folded, unnumbered
@@ -19,6 +19,7 @@ from parlour.table.history import History
 from parlour.table.outcome import Outcome, Status
 
 if TYPE_CHECKING:
+    from parlour.chain.contract import Contract
     from parlour.store.results import PlayerResult, Result
 
 
@@ -38,7 +39,9 @@ def save_result(store: Store, id_: str, setup: Setup, history: History) -> None:
         for seat in range(game.players)
     ]
     # A site resigns for a guest whose clock has run out.
-    is_late = plan and history.outcome.forfeiter in plan.get("timed_out", ())
+    late = plan.get("timed_out", ()) if plan else ()
+    exits = {by: "timed out" if by in late else how for by, how in history.outcome.forfeits}
+    is_late = history.outcome.status is Status.RESIGNED and history.outcome.forfeiter in late
     results.add(
         Result(
             id=_result_id(id_, setup),
@@ -48,7 +51,7 @@ def save_result(store: Store, id_: str, setup: Setup, history: History) -> None:
             transaction=to_hex(history.recorded_by) if history.recorded_by else None,
             sitting=id_,
             finished_at=time.time(),
-            players=_players(names, game.scores, history.winners, owners),
+            players=_players(names, dict(enumerate(game.scores)), history.winners, owners, exits),
         )
     )
 
@@ -81,7 +84,7 @@ def _took_part(history: History, seat: int) -> bool:
     game, steps = history.transcript.head.game, history.transcript.steps
     if history.outcome and history.outcome.status is Status.VOID:
         return False
-    moves = (step.payload for step in steps if step.seat == seat and step.before.need is Need.MOVE)
+    moves = (step.payload for step in steps if step.seat == seat and step.need is Need.MOVE)
     return game.LEAVE is None or any(move != game.parse(game.LEAVE) for move in moves)
 
 
@@ -104,7 +107,8 @@ def rebuild(store: Store, ledger: Ledger) -> int:
     """Add every confirmed result on the chain that the store lacks. Returns how many."""
     last = ledger.chain.latest().number - ledger.chain.confirmations
     names = store.results.nicknames()
-    found = [_table_results(ledger, last, names), _even_or_odd_results(ledger, last, names)]
+    found = [_table_results(ledger, *each, last, names) for each in ledger.referees()]
+    found.append(_even_or_odd_results(ledger, last, names))
     return sum(store.results.add(result) for results in found for result in results)
 
 
@@ -113,17 +117,15 @@ def _pages(first: int, last: int) -> Iterator[tuple[int, int]]:
     return ((start, min(last, start + 9999)) for start in range(first, last + 1, 10_000))
 
 
-def _table_results(ledger: Ledger, last: int, names: dict[str, str]) -> Iterator["Result"]:
+def _table_results(
+    ledger: Ledger, referee: Referee, first: int, last: int, names: dict[str, str]
+) -> Iterator["Result"]:
     from parlour.store.results import Result
 
-    referee = Referee(ledger.contract("Referee", deploy=False))
     games: dict[bytes, type[Rules] | None] = {}
-    pages = _pages(ledger.deployments.first_block("Referee"), last)
-    for recorded in (each for page in pages for each in referee.results(*page)):
+    for recorded in (each for page in _pages(first, last) for each in referee.results(*page)):
         if recorded.rules not in games:
-            twins = (
-                g for g in chain_games() if ledger.at(g.title, recorded.rules).holds_expected_code()
-            )
+            twins = (g for g in chain_games() if ledger.at(g.title, recorded.rules).version())
             games[recorded.rules] = next(twins, None)
         if rules := games[recorded.rules]:
             # Leave out the seats beyond the players, such as a dealer's.
@@ -132,6 +134,13 @@ def _table_results(ledger: Ledger, last: int, names: dict[str, str]) -> Iterator
             players = [names.get(account, account) for account in map(to_hex, accounts)]
             is_void = recorded.outcome.status is Status.VOID
             owners = [None if is_void else f"account:{to_hex(account)}" for account in accounts]
+            outcome, contract = recorded.outcome, ledger.at(rules.title, recorded.rules)
+            scores = _scores(contract, rules, recorded.game)
+            if outcome.exits:
+                # The seats that stayed could have signed any score for one that had gone.
+                left = referee.games_left(recorded.table, first, recorded.log.block)
+                for seat, game in left.items():
+                    scores |= {s: x for s, x in _scores(contract, rules, game).items() if s == seat}
             yield Result(
                 id=to_hex(recorded.table),
                 game=rules.name,
@@ -140,19 +149,17 @@ def _table_results(ledger: Ledger, last: int, names: dict[str, str]) -> Iterator
                 transaction=to_hex(recorded.log.transaction),
                 sitting=None,
                 finished_at=ledger.chain.block(recorded.log.block).time,
-                players=_players(
-                    players, _scores(ledger, rules, recorded), recorded.outcome.winners, owners
-                ),
+                players=_players(players, scores, outcome.winners, owners, dict(outcome.forfeits)),
             )
 
 
-def _scores(ledger: Ledger, rules: type[Rules], recorded: Recorded) -> Sequence[float]:
+def _scores(contract: "Contract", rules: type[Rules], game: bytes) -> dict[int, float]:
     try:
-        points, _ = ledger.at(rules.title, recorded.rules).call("report", recorded.game)
+        points, _ = contract.call("report", game)
     except Reverted:
-        # A forfeit's event has no game, and seats that all agree can record any bytes.
-        return ()
-    return [rules.score(each) for each in points]
+        # A duel's forfeit has no game, and seats that all agree can record any bytes.
+        return {}
+    return dict(enumerate(map(rules.score, points)))
 
 
 def _even_or_odd_results(ledger: Ledger, last: int, names: dict[str, str]) -> Iterator["Result"]:
@@ -177,7 +184,7 @@ def _even_or_odd_result(
 
     transaction, players = (
         to_hex(log.transaction),
-        _players([name], [won], [0] if won else [], [owner]),
+        _players([name], {0: won}, [0] if won else [], [owner], {}),
     )
     chain_id = ledger.chain.chain_id
     return Result(
@@ -187,15 +194,20 @@ def _even_or_odd_result(
 
 def _players(
     names: Sequence[str],
-    scores: Sequence[float],
+    scores: Mapping[int, float],
     winners: Sequence[int],
     owners: Sequence[str | None],
+    exits: Mapping[int, str],
 ) -> tuple["PlayerResult", ...]:
     from parlour.store.results import PlayerResult
 
     return tuple(
         PlayerResult(
-            name, float(scores[seat]) if seat < len(scores) else None, seat in winners, owner
+            name,
+            float(scores[seat]) if seat in scores else None,
+            seat in winners,
+            owner,
+            exits.get(seat),
         )
         for seat, (name, owner) in enumerate(zip(names, owners, strict=True))
     )

@@ -21,6 +21,8 @@ class PlayerResult(NamedTuple):
     won: bool
     owner: str | None = None
     """`login:ID`, `account:ADDRESS`, `console:NAME` or `bot:NAME`; None if it counts for nobody."""
+    exit: str | None = None
+    """For a player who forfeited: resigned, timed out or accused."""
 
 
 class Result(NamedTuple):
@@ -100,9 +102,9 @@ class Results:
             rows = connection.execute(query.filter_by(game=game) if game else query).all()
             of_these = result_players.c.result.in_([row.id for row in rows])
             seats = select(result_players).where(of_these).order_by(result_players.c.seat)
-            for result, _, name, score, won, whose in connection.execute(seats):
+            for result, _, name, score, won, whose, why in connection.execute(seats):
                 whole = int(score) if score is not None and score.is_integer() else score
-                players[result].append(PlayerResult(name, whole, won, whose))
+                players[result].append(PlayerResult(name, whole, won, whose, why))
         return [Result(**row._asdict(), players=tuple(players[row.id])) for row in rows]
 
     def leaderboard(

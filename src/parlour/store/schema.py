@@ -60,6 +60,7 @@ result_players = Table(
     Column("score", Double),
     Column("won", Boolean, nullable=False),
     Column("owner", String, index=True),
+    Column("exit", String),
 )
 
 # Counted as results come in, so that no leaderboard reads them all. The game "" is all games.

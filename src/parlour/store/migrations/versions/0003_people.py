@@ -29,6 +29,7 @@ def upgrade() -> None:
 
 def _add_tables() -> None:
     op.add_column("result_players", sa.Column("owner", sa.String))
+    op.add_column("result_players", sa.Column("exit", sa.String))
     op.create_index("ix_result_players_owner", "result_players", ["owner"])
     op.create_index("results_by_game", "results", ["game", "finished_at"])
     op.add_column("table_plans", sa.Column("kept_for", sa.String))
