@@ -11,11 +11,13 @@ import {Results} from "../libraries/Results.sol";
 contract Ladder {
     using Results for IReferee;
 
+    // slither-disable-start naming-convention
     /// @notice The referee whose word counts.
     IReferee public immutable REFEREE;
     /// @notice The game.
     IRules public immutable RULES;
     bytes32 private immutable OPTIONS;
+    // slither-disable-end naming-convention
 
     /// @notice From 1 at the top; 0 for an account that has not joined.
     mapping(address player => uint256) public rung;

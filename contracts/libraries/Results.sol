@@ -23,7 +23,7 @@ library Results {
         IRules rules,
         Terms calldata terms
     ) internal view returns (bytes32 table, address[] memory accounts) {
-        require(terms.rules == rules, WrongRules(terms.rules));
+        require(address(terms.rules) == address(rules), WrongRules(terms.rules));
         table = referee.tableId(terms);
         Table memory slot = referee.tables(table);
         require(slot.status != Status.Unseen && slot.status != Status.Running, NotRecorded(table));
