@@ -54,6 +54,7 @@ describe("a battle", () => {
     const view = { to_move: 1, last_shot: { shooter: 0, square: 5 } } as BattleshipView;
     const scene = watched(view, NAMES, {
       type: "played",
+      how: null,
       step: 9,
       seat: 1,
       words: "answer hit",

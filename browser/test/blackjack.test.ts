@@ -15,7 +15,7 @@ const told = (
   view: BlackjackView,
   before?: BlackjackView,
   seat: number | null = null,
-) => sentence({ type: "played", step: 1, seat, words, view }, ["North"], before);
+) => sentence({ type: "played", step: 1, seat, words, view, how: null }, ["North"], before);
 
 describe("blackjack", () => {
   it("stacks the fewest chips, up to a stack's height", () => {

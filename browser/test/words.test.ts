@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
-import type { View } from "../src/core/types";
+import type { Quitter, View } from "../src/core/types";
 import { duration, initial, minutesAndSeconds } from "../src/core/words";
 import { blackjack } from "../src/screens/blackjack/screen";
-import { farewell } from "../src/screens/endings";
+import { farewell, whyGone } from "../src/screens/endings";
 import { morra } from "../src/screens/morra";
 import { plain, plainly } from "../src/screens/plain";
 import type { Screen } from "../src/screens/screen";
@@ -17,7 +17,8 @@ describe("an ending", () => {
     by: number | null = null,
   ) => {
     const [names, view] = [["North", "South", "West"].slice(0, scores.length), { scores } as View];
-    const end = { ending: { how, by, winners }, view, names, ours, start: [1000, 1000] };
+    const quitters = by === null ? [] : [{ seat: by, how } as Quitter];
+    const end = { ending: { how, winners }, quitters, view, names, ours, start: [1000, 1000] };
     const { headline, cause } = farewell(screen as Screen, end);
     return `${cause} ${headline}`.trim();
   };
@@ -37,6 +38,18 @@ describe("an ending", () => {
     assert.equal(
       said(plain, [9, 0], [0], [], "accused", 1),
       "South was caught cheating. North wins",
+    );
+  });
+
+  it("names every quitter, the reader first and the dealer too", () => {
+    const hows = ["resigned", "resigned", "accused", "timed out"] as const;
+    assert.equal(
+      whyGone(
+        hows.map((how, seat) => ({ seat, how })),
+        ["North", "South", "West"],
+        1,
+      ),
+      "You and North resigned. The dealer ran out of time. West was caught cheating.",
     );
   });
 

@@ -7,6 +7,7 @@ import pytest
 
 from tests.web.harness import LIFTED, Site
 from tests.web.tabs import Tab
+from tools.anvil import Anvil
 
 ARTICLES = {
     "Aircraft_carrier": {"type": "standard", "extract": "A carrier <img src=x> from the stand-in."},
@@ -37,6 +38,19 @@ def site(tmp_path_factory):
         with Site(tmp_path_factory.mktemp("site"), flag, *LIFTED) as running:
             yield running
         wikipedia.shutdown()
+
+
+@pytest.fixture(scope="module")
+def on_anvil(tmp_path_factory):
+    home = tmp_path_factory.mktemp("anvil")
+    with Anvil("--block-time=0.25") as anvil, Site(home, f"--network={anvil.uri}", *LIFTED) as site:
+        site.anvil = anvil
+        yield site
+
+
+@pytest.fixture(params=["site", "on_anvil"], ids=["embedded", "anvil"])
+def either(request):
+    return request.getfixturevalue(request.param)
 
 
 @pytest.fixture(scope="module")

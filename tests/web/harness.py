@@ -50,10 +50,14 @@ class Site(ExitStack):
 
     def pair(self, game, **details):
         """Two guests at a table that has just started."""
-        first, second = self.guest(), self.guest()
-        table = first.open(game, HERE, OPEN, **details)
-        second.post(f"/invites/{code_of(table)}/seat")
-        return table["id"], first, second
+        return self.gather(game, 2, **details)
+
+    def gather(self, game, count, **details):
+        first, *others = (self.guest() for _ in range(count))
+        table = first.open(game, HERE, *[OPEN] * len(others), **details)
+        for guest in others:
+            guest.post(f"/invites/{code_of(table)}/seat")
+        return table["id"], first, *others
 
 
 class Guest:

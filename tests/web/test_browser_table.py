@@ -5,9 +5,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.harness import HERE, LIFTED, OPEN, Site, code_of, due
+from tests.web.harness import HERE, OPEN, code_of, due
 from tests.web.tabs import PHONE
-from tools.anvil import Anvil
 
 # Stops a socket's traffic both ways without closing it, as a dead Wi-Fi link does.
 SILENCER = """
@@ -20,16 +19,6 @@ window.WebSocket = class extends WebSocket {
   send(text) { this.isDead || super.send(text); }
 };
 """
-
-
-@pytest.fixture(scope="module", params=["embedded", "anvil"])
-def either(request, tmp_path_factory):
-    if request.param == "embedded":
-        yield request.getfixturevalue("site")
-        return
-    home = tmp_path_factory.mktemp("anvil")
-    with Anvil("--block-time=0.25") as anvil, Site(home, f"--network={anvil.uri}", *LIFTED) as site:
-        yield site
 
 
 def bar(tab, guest):

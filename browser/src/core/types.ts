@@ -18,6 +18,7 @@ export type Seat = Shape<"Seat">;
 export type Summary = Shape<"Summary">;
 export type Snapshot = Shape<"Snapshot">;
 export type Ending = Shape<"Ending">;
+export type Quitter = Shape<"Quitter">;
 export type Hint = Shape<"Hint">;
 export type Review = Shape<"Review">;
 export type Problem = Shape<"Problem">;

@@ -8,7 +8,7 @@ import { useTitle } from "../core/router";
 import type { Shape } from "../core/types";
 import { isolated } from "../core/words";
 import { screenFor } from "../screens";
-import { farewell } from "../screens/endings";
+import { farewell, tellAny } from "../screens/endings";
 import { watched } from "../screens/screen";
 import { Frame, useSheet } from "../table/frame";
 import { Players } from "../table/players";
@@ -33,11 +33,19 @@ function Replay({ id, replay }: { id: string; replay: Shape<"Replay"> }) {
   const { game, opening, events, ending } = replay;
   const [screen, names] = [screenFor(game), replay.names.map(isolated)];
   const final = events.at(-1)?.view ?? opening;
-  const last = ending && farewell(screen, { ending, view: final, names, start: opening.scores });
+  const last =
+    ending &&
+    farewell(screen, {
+      ending,
+      quitters: ending.quitters,
+      view: final,
+      names,
+      start: opening.scores,
+    });
   const steps = useMemo(() => {
     // An event that is not worth a sentence is not worth a step either.
     const told = events.flatMap((event, index) => {
-      const text = screen.tell(event, names, events[index - 1]?.view ?? opening);
+      const text = tellAny(screen, event, names, events[index - 1]?.view ?? opening);
       return text ? { index, text } : [];
     });
     const end = last && { index: events.length - 1, text: `${last.cause} ${last.headline}`.trim() };
@@ -77,6 +85,11 @@ function Replay({ id, replay }: { id: string; replay: Shape<"Replay"> }) {
   const event = events[shown] ?? null;
   const scene = {
     ...watched(event?.view ?? opening, names, event),
+    quitters: ending?.quitters.filter(
+      ({ seat }) =>
+        at === end ||
+        events.some((each, index) => index <= shown && each.how && each.seat === seat),
+    ),
     revealed: ending?.revealed ?? [],
   };
   const play = () => {

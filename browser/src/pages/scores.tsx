@@ -142,11 +142,12 @@ function PastGame({ game, ending, finished_at, record, players }: Result) {
       <div>
         <small>
           {titleOf(game)} · {when}
-          {ending !== "finished" && ` · ${ending}`}
+          {ending !== "finished" && !players.some(({ exit }) => exit) && ` · ${ending}`}
         </small>
         {players.map((player) => (
           <span class="entrant">
             <Person {...player} /> <b>{points(player)}</b>
+            {player.exit && <span class="note"> {player.exit}</span>}
             {player.won && <span class="badge">won</span>}
           </span>
         ))}

@@ -1,17 +1,18 @@
 // A game's end, said to whoever is at the screen.
-import type { Ending, View } from "../core/types";
+import type { Ending, Played, Quitter, View } from "../core/types";
 import { listed, money, signedMoney } from "../core/words";
 import type { Screen } from "./screen";
 
 export interface Farewell {
   headline: string;
-  /** What cut the game short, if anything did. */
+  /** Who quit and why, if anybody did. */
   cause: string;
 }
 
 interface End {
   /** Null for somebody who has left a game that goes on. */
-  ending: Pick<Ending, "how" | "by" | "winners"> | null;
+  ending: Pick<Ending, "how" | "winners"> | null;
+  quitters?: Quitter[];
   view: View;
   names: string[];
   /** The scores that the game began with. */
@@ -21,29 +22,45 @@ interface End {
   gone?: number[];
 }
 
-const CAUSES: Record<string, [you: string, they: string] | undefined> = {
+const DEEDS = {
+  resigned: ["resigned", "resigned"],
   "timed out": ["ran out of time", "ran out of time"],
-  accused: ["were caught cheating", "was caught cheating"],
+  accused: ["was caught cheating", "were caught cheating"],
 };
 
+/** One sentence for each way of quitting. */
+export function whyGone(quitters: Quitter[], names: string[], you?: number): string {
+  const sentences = Object.entries(DEEDS).flatMap(([how, [one, many]]) => {
+    const seats = quitters.filter((each) => each.how === how).map(({ seat }) => seat);
+    const others = seats.filter((seat) => seat !== you).map((seat) => names[seat] ?? "The dealer");
+    const who = others.length < seats.length ? ["You", ...others] : others;
+    const isOne = seats.length === 1 && others.length === 1;
+    return who.length ? `${listed(who)} ${isOne ? one : many}.` : [];
+  });
+  return sentences.join(" ");
+}
+
+/** Any event as a sentence. A forfeit is no move, so no screen has words for one. */
+export function tellAny<V>(screen: Screen<V>, event: Played<V>, names: string[], before?: V) {
+  const { seat, how } = event;
+  return how ? whyGone([{ seat: seat ?? 0, how }], names) : screen.tell(event, names, before);
+}
+
 export function farewell(screen: Screen, end: End): Farewell {
-  const { ending, names, ours = [] } = end;
+  const { ending, names, ours = [], quitters = [] } = end;
   if (ending?.how === "void") return { headline: "The game never got under way", cause: "" };
   // People who share a screen are each called by name.
   const you = ours.length === 1 ? ours[0] : undefined;
   const headline = screen.isForChips ? takings(end, you) : verdict(screen, end, you);
-  if (!ending || ending.by === null) return { headline, cause: "" };
-  const [yours, theirs] = CAUSES[ending.how] ?? [ending.how, ending.how];
-  const cause =
-    ending.by === you ? `You ${yours}` : `${names[ending.by] ?? "The dealer"} ${theirs}`;
-  return { headline, cause: `${cause}.` };
+  const cause = whyGone(quitters, names, you);
+  return { headline, cause: ending ? cause : `${cause} The others play on.`.trim() };
 }
 
 function takings({ ending, view, names, start, gone, ours = [] }: End, you?: number): string {
   const tell = (seat: number) => {
     const chips = view.scores[seat] ?? 0;
     const change = chips - (start[seat] ?? 0);
-    const stays = ending?.how === "finished" && gone && !gone.includes(seat);
+    const stays = ending && view.over && gone && !gone.includes(seat);
     const [yours, theirs] = stays ? ["play on", "plays on"] : ["leave", "leaves"];
     const who = seat === you ? `You ${yours}` : `${names[seat]} ${theirs}`;
     return `${who} with ${money(chips)} (${change ? signedMoney(change) : "even"})`;
@@ -52,7 +69,7 @@ function takings({ ending, view, names, start, gone, ours = [] }: End, you?: num
 }
 
 function verdict(screen: Screen, { ending, view, names }: End, you?: number): string {
-  if (!ending) return "You are out of the game";
+  if (!ending) return "You are out of this game";
   const { winners, how } = ending;
   const [winner] = winners;
   if (winner === undefined) return how === "finished" ? "A draw" : "The game ends with no winner";

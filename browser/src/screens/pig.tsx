@@ -1,6 +1,7 @@
 import { useRef } from "preact/hooks";
 import { classes } from "../core/controls";
 import type { Played, Shape } from "../core/types";
+import { tellAny } from "./endings";
 import { MoveButton } from "./parts";
 import { canPlay, isOurs, type Scene, type Screen } from "./screen";
 
@@ -44,7 +45,8 @@ function current({ view, last, isSettled }: Scene<PigView>): number {
 function Stage({ scene }: { scene: Scene<PigView> }) {
   const { view, names, turn, last } = scene;
   const [seat, roll] = [current(scene), view.last_roll];
-  const news = last?.words === "hold" ? tell(last, names) : roll && rolled(roll, names);
+  const news =
+    last?.words === "hold" || last?.how ? tellAny(pig, last, names) : roll && rolled(roll, names);
   // New dice for each roll, so that they tumble even if they show the same faces.
   const rolledAt = useRef(0);
   if (last?.seat === null) rolledAt.current = last.step;

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import type { Hand, Hint, Played, Shape, View } from "../core/types";
+import type { Hand, Hint, Played, Quitter, Shape, View } from "../core/types";
 
 /** One moment of a game, live or replayed. A screen reaches the outside through this alone. */
 export interface Scene<V = View> {
@@ -14,6 +14,8 @@ export interface Scene<V = View> {
   turn: Hand<V> | null;
   /** The players who have gone while others play on. */
   gone: number[];
+  /** Those of them who did not simply leave. */
+  quitters?: Quitter[];
   /** False while `last` is still being shown. */
   isSettled: boolean;
   isOver: boolean;

@@ -8,6 +8,7 @@ import { attempt } from "../core/messages";
 import { go, useTitle } from "../core/router";
 import { login } from "../core/saved";
 import type { Snapshot } from "../core/types";
+import { listed } from "../core/words";
 import type { Scene } from "../screens/screen";
 import { Frame, useSheet } from "./frame";
 import { Players } from "./players";
@@ -117,7 +118,7 @@ function Status({ session, scene }: { session: Session; scene: Scene }) {
   const { turn, hands } = scene;
   return (
     <div class={classes("status", { yours: turn })} data-step={table.step}>
-      {!hint && <b>{whoIsDue(scene)}</b>}
+      {!hint && <b>{whoIsDue(scene, table.quitting)}</b>}
       <p role="status" class="hint">
         {hint?.why}
       </p>
@@ -140,9 +141,14 @@ function Status({ session, scene }: { session: Session; scene: Scene }) {
   );
 }
 
-function whoIsDue({ turn, view, names, hands, isSettled, isOver }: Scene): string {
+function whoIsDue(
+  { turn, view, names, hands, isSettled, isOver }: Scene,
+  quitting: number[],
+): string {
   if (turn) return hands.length > 1 ? `Your move, ${names[turn.seat]}` : "Your move";
   if (isOver) return "Recording the result…";
+  if (quitting.length)
+    return `Recording ${listed(quitting.map((seat) => names[seat] ?? "the dealer"))}’s exit…`;
   const isOthers = view.to_move !== null && !hands.some(({ seat }) => seat === view.to_move);
   return isSettled && isOthers ? `Waiting for ${names[view.to_move ?? 0]}` : "In play…";
 }

@@ -28,7 +28,8 @@ export function Players({ screen, scene, latest }: PlayersProps) {
     <ul class={`players of-${names.length}`} aria-label="Players">
       {names.map((name, index) => {
         const [seat, score] = [latest?.table.seats[index], view.scores[index] ?? 0];
-        const isGone = scene.gone.includes(index);
+        const exit = scene.quitters?.find((each) => each.seat === index)?.how;
+        const isGone = scene.gone.includes(index) || exit !== undefined;
         const isAway = seat && !seat.is_present && !isGone;
         const look = { active: index === active || view.winners.includes(index), gone: isGone };
         return (
@@ -46,7 +47,7 @@ export function Players({ screen, scene, latest }: PlayersProps) {
               </span>
               <bdi class="name">{name}</bdi>
               <small class={classes("", { away: isAway })}>
-                {isGone ? "left" : isAway ? "away" : seat && roleOf(seat)}
+                {isGone ? (exit ?? "left") : isAway ? "away" : seat && roleOf(seat)}
               </small>
               <b class="score">{(screen.points ?? String)(score)}</b>
               {latest && !isGone && seat?.kind !== "bot" && <Clock latest={latest} seat={index} />}

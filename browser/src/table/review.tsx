@@ -49,7 +49,8 @@ function Chances({ chances, names, replay }: Props & { chances: number[][] }) {
   const x = (move: number) => LEFT + (WIDTH * move) / last;
   const line = (seat: number) => chances.map((all, move) => `${x(move)},${y(all[seat] ?? 0)}`);
   // The graph has a point before each decision, and one at the end.
-  const decisions = replay?.events.flatMap(({ seat }, index) => (seat === null ? [] : index)) ?? [];
+  const decisions =
+    replay?.events.flatMap(({ seat, how }, index) => (seat === null || how ? [] : index)) ?? [];
   const now = replay && Math.min(last, decisions.filter((index) => index <= replay.shown).length);
   const onClick = (event: MouseEvent) => {
     const box = (event.currentTarget as Element).getBoundingClientRect();

@@ -5,7 +5,7 @@ import { forgetKey, PACES, saved } from "../core/saved";
 import type { Hint, Played, Shape, Snapshot, TableEvent, View } from "../core/types";
 import { isolated, shortHash } from "../core/words";
 import { screenFor } from "../screens";
-import { type Farewell, farewell } from "../screens/endings";
+import { type Farewell, farewell, tellAny } from "../screens/endings";
 import type { Scene, Screen } from "../screens/screen";
 import { Connection, type News } from "./connection";
 import { Playback } from "./playback";
@@ -71,10 +71,11 @@ export class Session {
   /** How the game ended for this screen. For somebody who has left, that is before it is over. */
   get farewell(): Farewell | null {
     const { view, ending, hands, gone, start_scores: start } = this.table;
+    const quitters = ending?.quitters ?? this.table.quitters;
     const ours = hands.map((hand) => hand.seat);
     const hasLeft = ours.length && ours.every((seat) => gone.includes(seat));
     if (!view || !(ending || hasLeft)) return null;
-    return farewell(this.screen, { ending, view, names: this.names, ours, start, gone });
+    return farewell(this.screen, { ending, view, names: this.names, ours, start, gone, quitters });
   }
 
   askForHint(seat: number): void {
@@ -92,7 +93,7 @@ export class Session {
   }
 
   private sceneOf(view: View): Scene {
-    const { id, game, hands, step, ending, status, gone } = this.table;
+    const { id, game, hands, step, ending, status, gone, quitters, quitting } = this.table;
     const isSettled = this.playback.isSettled && (this.last?.step ?? 0) <= step;
     const isReady = isSettled && !this.connection.isWaiting && status === "playing";
     const turn = (isReady && hands.find((hand) => hand.can_move)) || null;
@@ -102,7 +103,8 @@ export class Session {
       names: this.names,
       hands,
       turn,
-      gone: [...gone, ...this.leavers],
+      gone: [...gone, ...quitting, ...this.leavers],
+      quitters: ending?.quitters ?? quitters,
       isSettled,
       isOver: status !== "playing",
       last: this.last,
@@ -153,6 +155,7 @@ export class Session {
     if (text && message.type !== "posted") announce(text);
     if (message.type !== "played") return 0;
     [this.view, this.last, this.hint] = [message.view, message, null];
+    if (message.how) return 0;
     const scene = this.sceneOf(message.view);
     const line = this.screen.exclaim?.(message, scene);
     if (line) speak(line);
@@ -194,6 +197,6 @@ export class Session {
     if (event.words === "leave" && event.seat !== null) this.leavers.add(event.seat);
     const before = this.told;
     this.told = event.view;
-    return this.screen.tell(event, this.names, before);
+    return tellAny(this.screen, event, this.names, before);
   }
 }

@@ -25,7 +25,7 @@ export function Tools({ table, scene }: Props) {
     <>
       {isPlaying &&
         (table.can_abort ? (
-          <Button why="Call the game off. It will count for nobody." onClick={abort}>
+          <Button why="Go before your first move. It is no loss." onClick={abort}>
             Abort
           </Button>
         ) : (
@@ -84,7 +84,7 @@ function Resignation({ table, scene, close }: Props & { close: () => void }) {
   return (
     <Dialog title="Resign this game?" onClose={close}>
       <p>
-        It is recorded as a loss.{" "}
+        It is recorded as a loss{table.seats.length > 2 && ", and the others play on"}.{" "}
         {findGame(table.game)?.has_chips &&
           "You also lose what you have staked in this round. To go with your winnings, press Leave on your turn instead."}
       </p>

@@ -34,13 +34,14 @@ def save_result(store: Store, id_: str, setup: Setup, history: History) -> None:
         accounts = (to_hex(seat.account) for seat in setup.terms.seats)
         results.name_accounts(dict(zip(accounts, names, strict=False)))
     plan = TablePlans(store.database).find(setup.notes.get("table", ""))
+    # A site resigns, or leaves, for a guest whose clock has run out.
+    late = plan.get("timed_out", ()) if plan else ()
+    exits = dict[int, str](history.outcome.forfeits) | dict.fromkeys(late, "timed out")
+    may_abort = exits if plan and not (setup.is_shared or game.is_duel) else ()
     owners = [
-        _owner(setup, seat, plan) if _took_part(history, seat) else None
+        _owner(setup, seat, plan) if _took_part(history, seat, seat in may_abort) else None
         for seat in range(game.players)
     ]
-    # A site resigns for a guest whose clock has run out.
-    late = plan.get("timed_out", ()) if plan else ()
-    exits = {by: "timed out" if by in late else how for by, how in history.outcome.forfeits}
     is_late = history.outcome.status is Status.RESIGNED and history.outcome.forfeiter in late
     results.add(
         Result(
@@ -79,13 +80,15 @@ def _owner(setup: Setup, seat: int, plan: dict[str, Any] | None) -> str | None:
     return f"account:{to_hex(accounts[seat])}"
 
 
-def _took_part(history: History, seat: int) -> bool:
-    """Not in a void game, nor for a player who went without staking anything."""
+def _took_part(history: History, seat: int, may_abort: bool) -> bool:
+    """Not in a void game, nor for a player who aborted or went without staking anything."""
     game, steps = history.transcript.head.game, history.transcript.steps
     if history.outcome and history.outcome.status is Status.VOID:
         return False
     moves = (step.payload for step in steps if step.seat == seat and step.need is Need.MOVE)
-    return game.LEAVE is None or any(move != game.parse(game.LEAVE) for move in moves)
+    if game.LEAVE:
+        return any(move != game.parse(game.LEAVE) for move in moves)
+    return not may_abort or any(moves)
 
 
 def save_even_or_odd(

@@ -1,6 +1,7 @@
 """Finding, opening and joining tables."""
 
 import secrets
+from contextlib import suppress
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Path, Request
@@ -17,6 +18,7 @@ from parlour.node.net.invite import Invite
 from parlour.node.seating import DEFAULT_CLOCK
 from parlour.node.setup import start_game
 from parlour.store.logins import Login
+from parlour.table.seat import TooLate
 from parlour.table.vetting import MAX_CLOCK
 from parlour.web.errors import ApiError, Code
 from parlour.web.gate import invite_origin
@@ -100,14 +102,19 @@ async def open_a_table(site: TheSite, request: Request, login: Guest, body: NewT
 
 @router.delete("/tables/{table}", status_code=204)
 async def close_a_waiting_table(login: Guest, live: TheTable) -> None:
-    """Or abort a game before one's own first move."""
+    """Or abort a game before one's own first move. Any others who can play on then do."""
     live.publish()
     if now := live.now():
         if not live.has_place(login.id):
             raise ApiError(Code.NOT_ALLOWED, "Only a player can abort the game.")
-        if not live.may_abort(live.seats_of(login.id), now):
+        if not live.may_abort(seats := live.seats_of(login.id), now):
             raise ApiError(Code.NOT_NOW, "The game is under way; resign instead.")
-        return live.close(f"{login.name} aborted the game. It counts for nobody.")
+        if not live.outlives_a_quitter(now):
+            return live.close(f"{login.name} aborted the game. It counts for nobody.")
+        for seat in seats:
+            with suppress(TooLate):  # it had gone already, or is the last one in
+                live.started().resign(seat)
+        return None
     if login.id != live.plan.creator:
         raise ApiError(Code.NOT_ALLOWED, "Only whoever opened the table can close it.")
     return live.close(f"{login.name} closed the table.")

@@ -105,7 +105,7 @@ class LiveTable:
         return self.runner.snapshot() if self.runner and not self.plan.why_closed else None
 
     async def milestone(self, seconds: float | None = None) -> None:
-        """Until anything happens but a move: the table starts, closes, ends, or fails."""
+        """Until anything happens but a move: the table starts, loses a seat, ends or fails."""
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
                 await self._milestone.wait()
@@ -142,10 +142,14 @@ class LiveTable:
         return any(map(self.has_place, self.present()))
 
     def may_abort(self, seats: Collection[int], now: TableSnapshot) -> bool:
-        """Until one's first move, where no other node holds signed terms and no stake is down."""
+        """Until one's first move, where no other node holds signed terms."""
         is_free = not (now.setup.is_shared or now.is_decided or self.plan.chips)
-        has_begun = self.has_moved if now.game.LEAVE else self.has_moved.intersection(seats)
-        return bool(seats) and is_free and not has_begun
+        is_in = any(seat in now.game.seated and seat not in now.quitting for seat in seats)
+        return is_free and is_in and self.has_moved.isdisjoint(seats)
+
+    def outlives_a_quitter(self, now: TableSnapshot) -> bool:
+        """Whether another person would still have a game, which an abort must then not end."""
+        return self.is_timed and not now.game.is_duel
 
     def started(self) -> TableRunner:
         if self.plan.why_closed:
@@ -278,6 +282,8 @@ class LiveTable:
         if self.has_ended or not (was_playing and now):
             self._milestone.set()
             self.on_seating(self)
+        elif any(isinstance(event, feed.Dismissed) for event in news):
+            self._milestone.set()
         return self._tell_watchers(now, news)
 
     def hang_up(self, login: str | None = None) -> None:

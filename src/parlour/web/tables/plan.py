@@ -61,7 +61,7 @@ class Plan(BaseModel):
     """Whether it was put away as idle, to be opened again when it is next asked for."""
     why_closed: str | None = None
     timed_out: list[int] = []
-    """The seats for which the site resigned because their clock had run out."""
+    """The seats for which the site resigned, or left, because their clock had run out."""
 
     @property
     def owners(self) -> dict[int, str]:

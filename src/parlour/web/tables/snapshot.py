@@ -166,9 +166,8 @@ def snapshots(
             "view": json_view(now.view(), now.setup.names),
             "clock": _clock(live, now),
         }
-        if now.head.exits or now.quitting:
-            forfeits = filter(None, (each.forfeit for each in now.head.exits))
-            shared |= {"quitters": _quitters(forfeits, plan.timed_out), "quitting": now.quitting}
+        forfeits = filter(None, (each.forfeit for each in now.head.exits))
+        shared |= {"quitters": _quitters(forfeits, plan.timed_out), "quitting": now.quitting}
         shared["ending"] = ending(live.runner.id, now, plan.timed_out)
         if now.game.LEAVE or now.game.need is not Need.OVER:
             shared["gone"] = sorted(set(range(now.game.players)).difference(now.game.seated))
@@ -202,8 +201,9 @@ def ending(record: str, now: TableSnapshot, timed_out: Collection[int]) -> Endin
 
 
 def _quitters(forfeits: Iterable[Forfeit], timed_out: Collection[int]) -> list[Quitter]:
-    """The site resigns for a guest whose time is up."""
-    return [Quitter(seat=by, how="timed out" if by in timed_out else how) for by, how in forfeits]
+    """The site resigns, or leaves, for a guest whose time is up."""
+    causes = dict([*forfeits, *(Forfeit(seat, "timed out") for seat in timed_out)])
+    return [Quitter(seat=seat, how=how) for seat, how in causes.items()]
 
 
 def _summary(live: "LiveTable", now: TableSnapshot | None, login: str | None) -> Summary:

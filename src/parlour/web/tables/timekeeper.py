@@ -13,6 +13,11 @@ def keep_time(live: LiveTable, now: TableSnapshot) -> float | None:
     """Acts for a seat that has run out of time. Returns the seconds until one can next do so."""
     if now.is_decided:
         return None
+    if all(now.setup.bots[seat] for seat in now.game.seated):
+        # Bots whom a quitter leaves behind could otherwise chase a distant goal for ever.
+        if now.head.n >= live.limits.steps and not (now.quitting or now.game.LEAVE):
+            live.started().resign(min(now.game.seated, key=now.game.scores.__getitem__))
+        return _LOOK_AGAIN_SECONDS
     allowed = live.plan.clock if live.is_timed else live.limits.idle_seconds
     if (left := now.waiting_since + allowed - time.monotonic()) > 0:
         return left
@@ -20,16 +25,18 @@ def keep_time(live: LiveTable, now: TableSnapshot) -> float | None:
     if seat is None or now.is_posting or now.setup.bots[seat]:
         return _LOOK_AGAIN_SECONDS
     name = now.setup.names[seat]
+    is_unplayed = not live.outlives_a_quitter(now) and (live.is_timed or not live.has_moved)
     if now.game.LEAVE:
+        if live.is_timed:
+            live.amend(timed_out=[*live.plan.timed_out, seat])
+        runner.tell(Notice(f"{name} made no move in time."))
         runner.play(seat, now.game.LEAVE, now.head.n)
-        runner.tell(Notice(f"{name} made no move in time, and so leaves."))
-    elif live.may_abort([seat], now) and (live.is_timed or not live.has_moved):
+    elif is_unplayed and live.may_abort([seat], now):
         live.close(f"{name} made no first move, so the game is called off. It counts for nobody.")
     elif live.is_timed or now.setup.is_shared:
         # The referee takes a resignation at once, and a time-out only after a clock of its own.
         live.amend(timed_out=[*live.plan.timed_out, seat])
         runner.resign(seat, now.head.n)
-        runner.tell(Notice(f"{name} ran out of time."))
     elif live.is_attended():
         return allowed
     else:

@@ -1,0 +1,175 @@
+"""Tables that outlive a guest, and results that share a transaction."""
+
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
+
+import pytest
+from playwright.sync_api import expect
+
+from parlour.node.node import Node
+from parlour.table.calls import Calls
+from parlour.table.fields import to_hex
+from tests.support.rogue import eventually
+from tests.web.harness import BOT, HERE, OPEN, Site, due, ended
+
+
+def play_until(condition, table, *guests, choose=lambda view: view["moves"][-1]):
+    def step():
+        for guest in guests:
+            if condition(shown := guest.look(table)):
+                return shown
+            if hand := due(shown):
+                guest.move(table, choose(hand["view"]))
+        return None
+
+    return eventually(step)
+
+
+def latest_result(guest):
+    return guest.get(f"/history?player={guest.get('/me/profile')['player']}")[0]
+
+
+@pytest.mark.parametrize("mode", ["signed", "chain"])
+def test_three_play_on_when_one_of_four_resigns(either, mode):
+    table, quitter, *others = either.gather("pig", 4, options={"goal": 8}, mode=mode)
+    quitter.move(table, "roll")
+    quitter.post(f"/tables/{table}/resignation", seat=0)
+    assert quitter.refusal("POST", f"/tables/{table}/resignation", seat=0) == "not_now"
+    ending = play_until(ended, table, *others)["ending"]
+    assert (ending["how"], ending["quitters"]) == ("finished", [{"seat": 0, "how": "resigned"}])
+    assert ending["winners"] in ([1], [2], [3])
+    assert [each["exit"] for each in latest_result(quitter)["players"]] == ["resigned", *[None] * 3]
+    check = quitter.get(f"/records/{ending['record']}/check")
+    assert (check["signatures"]["holds"], check["chain"]["holds"]) == (True, True)
+
+
+@pytest.mark.parametrize("mode", ["signed", "chain"])
+def test_going_before_ones_first_move_is_no_loss_and_ends_nobody_elses_game(site, mode):
+    details = {"options": {"goal": 8}, "mode": mode, "clock": 3}
+    table, absent, aborter, *others = site.gather("pig", 4, **details)
+    assert aborter.ask("DELETE", f"/tables/{table}").is_success
+    assert not aborter.look(table)["can_abort"]
+    ending = play_until(ended, table, *others)["ending"]
+    assert ending["winners"] in ([2], [3])
+    exits = [each["exit"] for each in latest_result(others[0])["players"]]
+    assert exits == ["timed out", "resigned", None, None]
+    assert [guest.get("/me/profile")["overall"] for guest in (absent, aborter)] == [None, None]
+
+
+def test_a_blackjack_round_goes_on_and_only_the_quitters_stake_is_forfeit(either):
+    def cautious(view):
+        return next(w for w in ("bet 10", "stand", "decline") if w in view["moves"])
+
+    def must_play(shown):
+        return shown["view"]["phase"] == "play" and shown["view"]["to_move"] == 0
+
+    table, quitter, *others = either.gather("blackjack", 3, own_chips=True)
+    before = play_until(must_play, table, quitter, *others, choose=cautious)["view"]
+    quitter.post(f"/tables/{table}/resignation", seat=0)
+    paid = play_until(
+        lambda shown: shown["view"]["rounds_paid"] > before["rounds_paid"],
+        table,
+        *others,
+        choose=cautious,
+    )
+    nets = {each["seat"]: each["net"] for each in paid["view"]["last_payments"]}
+    chips = [before["scores"][0] - 10, *(before["scores"][at] + nets[at] for at in (1, 2))]
+    assert paid["view"]["scores"] == chips
+    assert quitter.get("/me/profile")["chips_at"] is None
+
+    ending = play_until(ended, table, *others)["ending"]
+    assert [each.get("/me/profile")["chips"] for each in (quitter, *others)] == chips
+    assert ending["winners"] == [seat for seat in (1, 2) if chips[seat] > 1000]
+
+
+def test_an_absent_blackjack_guest_leaves_with_their_chips_and_the_history_says_why(site):
+    table, absent, other = site.gather("blackjack", 2, own_chips=True, clock=2)
+    other.move(table, "bet 10")
+    assert play_until(ended, table, other)["ending"]["quitters"] == [
+        {"seat": 0, "how": "timed out"}
+    ]
+    assert [each["exit"] for each in latest_result(other)["players"]] == ["timed out", None]
+    assert absent.get("/me/profile")["chips"] == 1000
+
+
+def test_bots_that_a_quitter_leaves_behind_stop_at_the_limit_of_steps(home):
+    with Site(home, "--limit=steps=50") as site:
+        guest = site.guest()
+        table = guest.open("pig", HERE, BOT, BOT, options={"goal": 10_000})["id"]
+        guest.post(f"/tables/{table}/resignation", seat=0)
+        assert guest.wait(table, ended)["ending"]["winners"] in ([1], [2])
+
+
+def test_results_that_wait_together_are_recorded_together_and_a_bad_one_sinks_no_other(
+    on_anvil, home
+):
+    guest, anvil = on_anvil.guest(), on_anvil.anvil
+    first, *waiting = (guest.open("darts", HERE, BOT, options={"goal": 1})["id"] for _ in range(5))
+    host, stranger = Node(on_anvil.home), Node(home).ledger(anvil.uri)
+    wallet = stranger.wallet
+
+    def pending():
+        return int(anvil.rpc("txpool_status")["pending"], 16)
+
+    with closing(host.store), ThreadPoolExecutor() as pool, ExitStack() as afterwards:
+        ids = {each.notes["table"]: id_ for id_, each in host.unfinished().items()}
+        anvil.rpc("evm_setIntervalMining", 0)
+        afterwards.callback(anvil.rpc, "evm_setIntervalMining", 1)
+        for table in (first, *waiting):
+            play_until(lambda shown: shown["status"] == "recording", table, guest)
+            eventually(pending)
+        # Somebody else records one of them first, so that the site's entry for it is a bad one.
+        transcript = host.stored(ids[waiting[0]]).transcript()
+        referee = stranger.referee(transcript.terms)
+        calls = Calls(transcript, wallet.address, referee.slot(transcript.terms.id))
+        theirs = pool.submit(referee.send, wallet, calls.finish())
+        eventually(lambda: pending() == 2)
+        time.sleep(1)  # nothing shows that a table has joined the queue
+    spoilt, *rest = (guest.wait(table, ended)["ending"]["transaction"] for table in waiting)
+    assert spoilt == to_hex(theirs.result().transaction)
+    (together,) = set(rest)
+    # Three results, and the word that one entry was skipped.
+    assert len(anvil.rpc("eth_getTransactionReceipt", together)["logs"]) == 4
+
+
+def test_the_page_the_replay_and_the_profile_tell_who_left_and_why(site, visit):
+    table, ann, ben, *others = site.gather("pig", 4)
+    for guest in (ann, ben):
+        play_until(lambda shown: not due(shown), table, guest)
+    quitter, watcher = (visit(f"{site.url}/table/{table}", each) for each in (ann, others[0]))
+    quitter.button("Resign").click()
+    quitter.button("Yes, resign").click()
+    expect(quitter(".result")).to_contain_text("You resigned. The others play on.")
+    expect(quitter.button("Roll")).to_have_count(0)
+    expect(watcher(".pig .news")).to_have_text(f"{ann.name} resigned.")
+    expect(watcher(".player").first).to_contain_text("resigned")
+    assert watcher.has_turn()
+    for guest in (ben, others[1]):
+        guest.post(f"/tables/{table}/resignation", seat=guest.look(table)["hands"][0]["seat"])
+    expect(watcher(".result h2")).to_have_text("You win")
+    expect(quitter(".result")).to_contain_text(f"You, {ben.name} and {others[1].name} resigned.")
+    assert not watcher.out_of_view()
+    watcher.link("Replay").click()
+    expect(watcher(".player.gone")).to_have_count(0)
+    watcher(".steps button", has_text=f"{ann.name} resigned.").first.click()
+    expect(watcher(".player.gone .name")).to_have_text([ann.name])
+    quitter.page.goto(f"{site.url}/player")
+    expect(quitter(".entrant").first).to_contain_text("resigned")
+
+
+def test_a_guest_starts_the_clock_on_a_console_that_is_only_thinking(on_anvil, visit, start):
+    guest = on_anvil.guest()
+    table = guest.open("darts", HERE, OPEN, clock=60)
+    tab = visit(f"{on_anvil.url}/table/{table['id']}", guest)
+    start("join", table["invite"], "--seat=Slow", f"--network={on_anvil.anvil.uri}")
+    assert tab.has_turn()
+    expect(tab.button("Start their clock")).to_have_count(0)
+    tab.button("Throw").click()
+    tab.shows("Waiting for Slow")
+    assert not tab.out_of_view()
+    tab.button("Start their clock").click()
+    expect(tab(".player", has_text="Slow").locator(".clock.running")).to_be_visible()
+    expect(tab.button("Start their clock")).to_have_count(0)
+    on_anvil.anvil.skip(600)
+    expect(tab(".result")).to_contain_text("Slow ran out of time.")
