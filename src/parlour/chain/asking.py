@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from parlour.chain.errors import ChainError, RevertData
-from parlour.chain.transport import NoAnswer, transport_for
+from parlour.chain.transport import NoAnswer, Transport, transport_for
 from parlour.errors import quoted
 
 T = TypeVar("T")
@@ -54,8 +54,12 @@ class NodeRefused(ChainError):
 
 
 class Asker:
-    def __init__(self, uri: str, headers: Mapping[str, str], patience: Patience) -> None:
-        self._transport = transport_for(uri, headers, patience.request)
+    def __init__(
+        self, uri: str | Transport, headers: Mapping[str, str], patience: Patience
+    ) -> None:
+        self._transport = (
+            transport_for(uri, headers, patience.request) if isinstance(uri, str) else uri
+        )
         self.name, self.patience = self._transport.name, patience
 
     def ask(

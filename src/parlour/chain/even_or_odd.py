@@ -1,9 +1,10 @@
 """The stand-alone Even or Odd contract."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from parlour.chain.types import Receipt, Wallet
+from parlour.table.fields import to_hex
 
 if TYPE_CHECKING:
     from parlour.chain.contract import Contract
@@ -35,6 +36,21 @@ class EvenOrOdd:
     def confirm(self, played: Played, progress: Callable[[int], None]) -> Played:
         """A re-org gives the play another block, and with that block's time another result."""
         return self._played(self._contract.chain.confirm(played.receipt, progress))
+
+    def describe(self, played: Played) -> dict[str, Any]:
+        """As the pages show a round."""
+        winner, chosen, player, cpu = (part.split(": ")[1] for part in played.result.split(" | "))
+        return {
+            "winner": winner,
+            "choice": chosen,
+            "player_played": int(player),
+            "cpu_played": int(cpu),
+            "text": played.result,
+            "contract": to_hex(self._contract.address),
+            "transaction": to_hex(played.receipt.transaction),
+            "block": played.receipt.block,
+            "gas": played.receipt.gas,
+        }
 
     def _played(self, receipt: Receipt) -> Played:
         won, result = self._contract.event_data("Played", receipt.logs[0])

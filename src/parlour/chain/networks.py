@@ -17,7 +17,7 @@ LOCAL_NODE = "ethereum:local:node"
 """Port 8545 of this machine, where `make chain` listens."""
 _TESTNETS = {11155111: "ethereum:sepolia:node", 84532: "base:sepolia:node"}
 _SCHEMES = ("http://", "https://", "ws://", "wss://")
-_DEFAULT_CONFIRMATIONS = 2
+DEFAULT_CONFIRMATIONS = 2
 
 
 def connect(network: str) -> Chain:
@@ -25,7 +25,7 @@ def connect(network: str) -> Chain:
     if network.startswith(_SCHEMES) or (network.endswith(".ipc") and ":" not in network):
         from parlour.chain.rpc import RpcChain
 
-        return RpcChain(network, _DEFAULT_CONFIRMATIONS)
+        return RpcChain(network, DEFAULT_CONFIRMATIONS)
     provider = ape_provider(network)
     if provider.name == "test":
         from parlour.chain.embedded import EmbeddedChain

@@ -17,6 +17,7 @@ from parlour.chain.asking import Asker, NodeRefused, Patience, binary, quantity
 from parlour.chain.base import Chain
 from parlour.chain.errors import ChainError, RevertData
 from parlour.chain.outbox import Outbox
+from parlour.chain.transport import Transport
 from parlour.chain.types import Block, Log, Receipt, Wallet
 from parlour.table.crypto import keccak, word
 from parlour.table.fields import to_hex
@@ -34,7 +35,7 @@ _GAS_A_BYTE = 64
 class RpcChain(Chain):
     def __init__(
         self,
-        uri: str,
+        uri: str | Transport,
         confirmations: int,
         patience: Patience | None = None,
         headers: Mapping[str, str] | None = None,

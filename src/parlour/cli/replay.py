@@ -19,7 +19,7 @@ from parlour.games.match import Judge, quitter
 from parlour.games.record import BadRecord, Record, Replay
 from parlour.games.record_file import MAX_FILE_BYTES, read_records
 from parlour.games.rules import Rules
-from parlour.node.setup import DEALER, MAX_NAME, plain_text
+from parlour.node.setup import seat_names
 
 
 @click.command(cls=common.PlainErrors)
@@ -73,12 +73,6 @@ def _records_in(file: str) -> Iterator[object | BadRecord]:
         )
     except BadRecord as error:
         yield error
-
-
-def seat_names(record: Record, game: Rules) -> list[str]:
-    given = [plain_text(name, MAX_NAME) for name in record.names] + [""] * game.players
-    players = [given[seat] or f"Seat {seat}" for seat in range(game.players)]
-    return players + [DEALER] * (game.seats - game.players)
 
 
 def _show(terminal: Terminal, replayed: Replay) -> None:

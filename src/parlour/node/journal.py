@@ -42,11 +42,7 @@ class Journal:
         """The seeds, the secrets in the game, and the entries."""
         stored = self._store.journals.entries(self.id) if self._is_started else []
         self._length = len(stored)
-        self.receipts = tuple(
-            Receipt(bytes_field(entry, "transaction"), entry["block"], entry["gas"])
-            for entry in stored
-            if entry["type"] == "receipt"
-        )
+        self.receipts = receipts_in(stored)
         return self._seeds, self._hidden, stored + self._unsaved
 
     def add_receipt(self, receipt: Receipt) -> None:
@@ -84,3 +80,11 @@ class Journal:
 
     def close(self) -> None:
         self._file.unlock()
+
+
+def receipts_in(entries: list[Message]) -> tuple[Receipt, ...]:
+    return tuple(
+        Receipt(bytes_field(entry, "transaction"), entry["block"], entry["gas"])
+        for entry in entries
+        if entry["type"] == "receipt"
+    )

@@ -1,13 +1,34 @@
-"""Comparing a transcript with what the referee has recorded."""
+"""Checking a record, and comparing it with what the referee has recorded."""
+
+from collections.abc import Callable, Iterator
 
 from parlour.chain.networks import require_chain
-from parlour.errors import ParlourError
-from parlour.games.record import Forfeit
+from parlour.errors import ParlourError, counted, listed
+from parlour.games.record import Forfeit, Record
+from parlour.games.rules import Need
 from parlour.node.ledger import Ledger
+from parlour.node.setup import seat_names
 from parlour.table.calls import Slot
+from parlour.table.fields import to_hex
 from parlour.table.outcome import Outcome, Status
+from parlour.table.signed_record import draws, verify
 from parlour.table.terms import Terms
 from parlour.table.transcript import Transcript
+
+
+def findings(data: object, ledger: Callable[[], Ledger] | None, remedy: str) -> Iterator[str]:
+    """What a record proves, a line at a time. `remedy` is how a person supplies a `ledger`."""
+    ask_referee = (lambda terms: is_admitted(ledger(), terms)) if ledger else None
+    record, transcript = verify(data, ask_referee)
+    yield from _account(record, transcript)
+    if ledger:
+        recorded = compare_with_chain(ledger(), transcript, record.ended)
+        what = "the table as void" if recorded.status is Status.VOID else "the same result"
+        yield f"The referee has recorded {what}."
+    elif record.ended and record.ended.how == "timed out":
+        yield f"Only the chain saw the clock run out: {remedy} checks that too."
+    elif transcript.head.exits:
+        yield f"Only the chain saw when each seat was dismissed: {remedy} checks that too."
 
 
 def is_admitted(ledger: Ledger, terms: Terms) -> bool:
@@ -38,3 +59,40 @@ def compare_with_chain(ledger: Ledger, transcript: Transcript, ended: Forfeit | 
 def _slot(ledger: Ledger, terms: Terms) -> Slot:
     require_chain(ledger.chain, terms.venue.chain_id, "The record's table")
     return ledger.referee(terms).slot(terms.id)
+
+
+def _account(record: Record, transcript: Transcript) -> Iterator[str]:
+    terms, head = transcript.terms, transcript.head
+    names = seat_names(record, head.game)
+    yield f"{terms.game.title} at table {to_hex(terms.id)}"
+    for seat, (account, _, _) in enumerate(terms.seats):
+        yield f"Seat {seat} ({names[seat]}) is account {to_hex(account)}."
+    for draw in draws(transcript):
+        yield f"Draw {draw.number}, completed by step {draw.step}:"
+        for index, secret in zip(draw.seats, draw.secrets, strict=True):
+            yield f"  seat {index}  {to_hex(secret)}"
+        yield f"  word    {to_hex(draw.word)}"
+        yield f"  gives   {', '.join(draw.outcomes)}"
+    signatures = len(transcript.consents) + sum(len(step.signatures) for step in transcript.steps)
+    counts = {"step": head.n, "signature": signatures, "draw": head.draws}
+    yield f"Verified {listed([counted(count, noun) for noun, count in counts.items()], 'and')}."
+    if not transcript.has_all_consents:
+        yield "The record lacks a consent, but the referee had every account's."
+    if hidden := [
+        str(seat) for seat, sealed in enumerate(head.seals) if sealed not in transcript.openings
+    ]:
+        yield f"Seat {listed(hidden, 'and')} kept its secret, so its answers are only claims."
+    for step in transcript.steps:
+        for each in step.exits:
+            why = (
+                f"forfeited: {each.forfeit.how}"
+                if each.forfeit
+                else "had left, and keeps its result"
+            )
+            yield f"After step {step.before.n}, seat {each.seat} {why}."
+    if record.ended:
+        yield f"Seat {record.ended.by} forfeited: {record.ended.how}."
+    elif head.need is Need.OVER:
+        yield f"Winners: {listed([f'seat {seat}' for seat in head.game.winners], 'and') or 'none'}."
+    else:
+        yield "The game is not over."

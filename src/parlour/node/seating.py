@@ -37,9 +37,9 @@ class Seating:
     def names(self) -> list[str]:
         return [occupant.player.name for occupant in self._in_order()]
 
-    def add_local(self, player: Player, index: int | None = None) -> Occupant:
+    def add_local(self, player: Player, index: int | None = None, seed: bytes = b"") -> Occupant:
         name = unique_name(checked_name(player.name), self.names)
-        secrets = SeatSecrets(self._rng.randbytes(32))
+        secrets = SeatSecrets(seed or self._rng.randbytes(32))
         is_first = not any(occupant.seed for occupant in self.occupants.values())
         if self.ledger and is_first:
             account = self.ledger.wallet.address

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Self
 
 from parlour.chain.networks import EMBEDDED
 from parlour.errors import ParlourError
+from parlour.games.record import Record
 from parlour.games.rules import Rules
 from parlour.names import MAX_NAME as MAX_NAME
 from parlour.names import checked_name as checked_name
@@ -87,6 +88,12 @@ class Setup:
             "mode": Mode(data["mode"]),
         }
         return cls(**data | typed)
+
+
+def seat_names(record: Record, game: Rules) -> list[str]:
+    given = [plain_text(name, MAX_NAME) for name in record.names] + [""] * game.players
+    players = [given[seat] or f"Seat {seat}" for seat in range(game.players)]
+    return players + [DEALER] * (game.seats - game.players)
 
 
 def start_game(rules: type[Rules], options: dict[str, object], players: int) -> Rules:

@@ -12,7 +12,6 @@ from parlour.chain.errors import Reverted
 from parlour.chain.even_or_odd import EvenOrOdd, Played
 from parlour.node.results import save_even_or_odd
 from parlour.store.logins import Login
-from parlour.table.fields import to_hex
 from parlour.web.backend import Backend
 
 _REMEMBERED_ROUNDS = 500
@@ -92,20 +91,7 @@ class EvenOrOddDesk:
     def _confirm(self, bet: _Bet) -> Round:
         assert bet.played
         ledger, login = self._backend.ledger, bet.login
-        contract = ledger.contract("EvenOrOdd")
-        played = EvenOrOdd(contract, ledger.wallet).confirm(
-            bet.played, lambda count: setattr(bet, "confirmations", count)
-        )
+        game = EvenOrOdd(ledger.contract("EvenOrOdd"), ledger.wallet)
+        played = game.confirm(bet.played, lambda count: setattr(bet, "confirmations", count))
         save_even_or_odd(self._backend.node.store, ledger, login.name, played, login.id)
-        winner, chosen, player, cpu = (part.split(": ")[1] for part in played.result.split(" | "))
-        return Round(
-            winner=winner,
-            choice=chosen,
-            player_played=int(player),
-            cpu_played=int(cpu),
-            text=played.result,
-            contract=to_hex(contract.address),
-            transaction=to_hex(played.receipt.transaction),
-            block=played.receipt.block,
-            gas=played.receipt.gas,
-        )
+        return Round(**game.describe(played))

@@ -91,7 +91,11 @@ class Gate:
         if not self._is_ours(host):
             raise ApiError(Code.WRONG_HOST, "This site has another name; see --public-url.")
         origin = connection.headers.get("origin")
-        if origin is not None and origin != self._settings.public_url:
+        # The app that holds its own keys may be served from anywhere, and uses no login.
+        is_joining = connection.scope["type"] == "websocket" and connection.scope[
+            "path"
+        ].startswith("/join/")
+        if origin is not None and origin != self._settings.public_url and not is_joining:
             is_public_name = urlsplit(self._settings.public_url or "").netloc == host
             if is_public_name or origin != f"http://{host}":
                 raise ApiError(Code.WRONG_ORIGIN, "Requests from other sites are refused.")

@@ -29,7 +29,12 @@ _MOST_HELD = 16
 
 class Joiner(Link):
     def __init__(
-        self, node: Node, ledger: Ledger, booking: Booking, agrees: Callable[[Rules], bool]
+        self,
+        node: Node,
+        ledger: Ledger,
+        booking: Booking,
+        agrees: Callable[[Rules], bool],
+        seed: bytes = b"",
     ) -> None:
         """`agrees` sees the lobby's game. It may raise, or say no to have `accept` asked for."""
         require_chain(ledger.chain, booking.invite.chain_id, "The invite's table")
@@ -37,7 +42,7 @@ class Joiner(Link):
         self._first_block = ledger.chain.latest().number
         self._seating, (player,) = Seating(ledger), booking.places
         assert isinstance(player, Player)
-        self._own = self._seating.add_local(player)
+        self._own = self._seating.add_local(player, seed=seed)
         sign = SeatSecrets(self._own.seed or b"").key.sign
         super().__init__(booking.invite, self._own.player.name, self._own.seat, sign)
         self._awaits_next_table = booking.follows

@@ -61,7 +61,6 @@ class Relay:
             self._handle,
             sock=self._socket,
             process_request=self._screen,
-            origins=[None],
             compression=None,
             max_size=MAX_MESSAGE_BYTES,
             open_timeout=HELLO_SECONDS,
