@@ -2,6 +2,9 @@
 
 import json
 import shutil
+import socket
+import sqlite3
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,6 +14,8 @@ from parlour.chain.artifacts import CONTRACTS, Artifact, shipped
 from parlour.chain.errors import ChainError
 from parlour.node.node import Node
 from parlour.table.terms import Terms
+from tests.support.tables import CLOCK
+from tools.anvil import Anvil
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
@@ -21,14 +26,39 @@ def released(name):
     return Artifact(name, data["abi"], *codes)
 
 
+def deploy_released(home, anvil):
+    """The account in `home` deployed them once, so they get the addresses that they had."""
+    ledger = Node(home).ledger(anvil.uri)
+    for name in CONTRACTS:
+        ledger.chain.send(ledger.wallet, b"", released(name).creation_code)
+    return ledger
+
+
 @pytest.fixture
 def network(home, anvil):
     """The chain on which the first release left a game of Pig for three, and its data folder."""
     shutil.copytree(FIXTURES / "home-1-on-chain", home)
-    ledger = Node(home).ledger(anvil.uri)
-    for name in CONTRACTS:
-        ledger.chain.send(ledger.wallet, b"", released(name).creation_code)
+    deploy_released(home, anvil)
     return f"--network {anvil.uri}"
+
+
+@pytest.fixture
+def dispute(tmp_path):
+    """The first release's host, with two bots, has started the clock on Ann, who had joined it."""
+    shutil.copytree(FIXTURES / "dispute-1", tmp_path, dirs_exist_ok=True)
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        address = f"127.0.0.1:{free.getsockname()[1]}"
+    for who in ("host", "ann"):
+        with closing(sqlite3.connect(tmp_path / who / "parlour.sqlite")) as database, database:
+            move = "UPDATE sittings SET setup = replace(setup, '127.0.0.1:33443', ?)"
+            database.execute(move, [address])
+    advance = json.loads((tmp_path / "advance.json").read_text())
+    with Anvil("--timestamp", advance["time"]) as anvil:
+        ledger = deploy_released(tmp_path / "host", anvil)
+        ledger.chain.send(
+            ledger.wallet, *(bytes.fromhex(advance[key][2:]) for key in ("to", "data"))
+        )
+        yield anvil
 
 
 @pytest.mark.parametrize("name", CONTRACTS)
@@ -64,6 +94,29 @@ def test_old_game_ends_under_the_old_rules_after_an_upgrade(
         file.unlink()
     rebuilt = parlour(f"history --rebuild {network} --json").lines
     assert {row["game"]: row["ending"] for row in rebuilt} == {"pig": ending, "darts": "finished"}
+
+
+@pytest.mark.parametrize("ann_returns", [True, False], ids=["played out", "timed out"])
+def test_shared_game_in_dispute_ends_under_the_old_rules(
+    dispute, start, parlour, tmp_path, ann_returns
+):
+    flags = ("--network", dispute.uri)
+    names = ["host", "ann"] if ann_returns else ["host"]
+    assert start("deploy", *flags, home=tmp_path / "host").finish().status == 0
+    nodes = [
+        start("resume", *flags, "--json", f"--record={tmp_path / who}.json", home=tmp_path / who)
+        for who in names
+    ]
+    if ann_returns:
+        nodes[1].type(*["hold", "roll"] * 99)
+    else:
+        nodes[0].expect("Ann must move within")
+        dispute.skip(CLOCK + 1)
+    for node, who in zip(nodes, names, strict=True):
+        # That referee lets nobody play on after a forfeit.
+        assert len(node.finish().json["winners"]) == ann_returns
+        verified = parlour(f"verify {tmp_path / who}.json --network {dispute.uri}")
+        assert "recorded the same result" in verified.out
 
 
 def test_new_table_and_new_referee_need_the_newest_code(network, home, anvil):
