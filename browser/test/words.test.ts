@@ -18,7 +18,14 @@ describe("an ending", () => {
   ) => {
     const [names, view] = [["North", "South", "West"].slice(0, scores.length), { scores } as View];
     const quitters = by === null ? [] : [{ seat: by, how } as Quitter];
-    const end = { ending: { how, winners }, quitters, view, names, ours, start: [1000, 1000] };
+    const end = {
+      ending: { how, winners },
+      quitters,
+      view,
+      names,
+      ours,
+      start: [1000, 1000, 1000],
+    };
     const { headline, cause } = farewell(screen as Screen, end);
     return `${cause} ${headline}`.trim();
   };
@@ -55,6 +62,7 @@ describe("an ending", () => {
 
   it("counts chips against those that the player came with", () => {
     assert.equal(said(blackjack, [921.5, 0], [], [0]), "You leave with $921.50 (−$78.50)");
+    assert.equal(said(blackjack, [990, 1000, 1005], [2], []), "North −$10, South even, West +$5");
     assert.equal(said(blackjack, [1000], [], []), "North leaves with $1,000 (even)");
   });
 });

@@ -49,6 +49,11 @@ def test_a_place_is_known_beyond_the_top_twenty_and_rivals_are_counted(store):
     assert [each.game for each in store.results.history(owner="login:3")] == ["darts", "pig"]
 
 
+def test_two_bots_of_one_level_at_a_table_are_one_rival_met_once(store):
+    add(store, "login:a", "bot:Bot", "bot:Bot")
+    assert store.results.rivalries("login:a") == [("Bot", "bot:Bot", 1, 0, 1)]
+
+
 def test_a_result_that_is_taken_back_leaves_the_standings_as_they_were(store):
     add(store, "login:a", "login:b")
     before = store.results.leaderboard(), store.results.history()

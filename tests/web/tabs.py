@@ -19,10 +19,12 @@ OscillatorNode.prototype.stop = () => {};
 _NEEDED = """
 .frame :is(.frame-head, .frame-news, .frame-stage) :is(button, a), .player :is(.score, .clock),
 .status b, .hint, .result h2, .square, .dice img, .dartboard, .sinking h2,
-.felt :is(.cards, .total, .outcome, .plate), .printed p, .spare, .insurance p
+.felt :is(.cards, .total, .outcome, .plate), .printed p, .spare, .insurance p,
+.about .actions button, .setup .large
 """
 _HIDDEN = """(selector) => [...document.querySelectorAll(selector)].flatMap((it) => {
-  const box = it.getBoundingClientRect(), frame = it.closest(".felt, .stage, .player, .frame");
+  const box = it.getBoundingClientRect();
+  const frame = it.closest(".felt, .stage, .player, .frame, .panel");
   if (!frame || !box.width || !box.height || it.closest(".article")) return [];
   const around = frame.getBoundingClientRect();
   const isInside = box.left >= Math.max(0, around.left) - 1

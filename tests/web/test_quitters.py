@@ -42,6 +42,9 @@ def test_three_play_on_when_one_of_four_resigns(either, mode):
     assert [each["exit"] for each in latest_result(quitter)["players"]] == ["resigned", *[None] * 3]
     check = quitter.get(f"/records/{ending['record']}/check")
     assert (check["signatures"]["holds"], check["chain"]["holds"]) == (True, True)
+    # The quitter has no page open, and so is not waited for.
+    again = [guest.post(f"/tables/{table}/rematch") for guest in others][-1]
+    assert (again["status"], len(again["seats"])) == ("playing", 3)
 
 
 @pytest.mark.parametrize("mode", ["signed", "chain"])

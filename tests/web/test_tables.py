@@ -41,6 +41,23 @@ def test_own_chips_are_at_one_table_and_never_at_one_with_chosen_rules(site):
     assert (profile["chips"], profile["chips_at"], profile["overall"]) == (1000, None, None)
 
 
+def test_a_seat_given_up_before_the_start_frees_its_chips_and_goes_to_the_next_comer(site):
+    host, early, late, last = (site.guest() for _ in range(4))
+    own = early.open("blackjack", HERE, own_chips=True)["id"]
+    early.move(own, "bet 100 pairs 1")
+    chips = early.finish(own)["view"]["scores"][0]
+    table = host.open("blackjack", HERE, OPEN, OPEN, own_chips=True)
+    seat = f"/invites/{code_of(table)}/seat"
+    assert early.post(seat)["start_scores"] == [1000, chips, 1000]
+    assert [each.refusal("DELETE", seat) for each in (host, late)] == ["not_now"] * 2
+    assert early.ask("DELETE", seat).is_success
+    assert host.look(table["id"])["start_scores"] == [1000] * 3
+    assert {"chips": chips, "chips_at": None}.items() <= early.get("/me/profile").items()
+    late.post(seat)
+    assert [each["name"] for each in last.post(seat)["seats"]] == [host.name, late.name, last.name]
+    assert late.refusal("DELETE", seat) == "not_now"
+
+
 def test_resigning_a_bad_hand_does_not_bring_the_stake_home(site):
     guest = site.guest()
     table = guest.open("blackjack", HERE, own_chips=True)["id"]
@@ -137,6 +154,7 @@ def test_the_machines_names_at_home_are_accepted_and_no_others(site):
     ("path", "body", "message"),
     [
         ("/records/zzz/replay", {}, "There is no such finished game; is the link complete?"),
+        ("/ranking?game=No Such", {}, "There is no such game; is the link complete?"),
         ("/logins", {"name": "x" * 500}, "'name' is too long."),
         ("/logins/challenges", {"address": "0x"}, "'address' is not of the form that"),
     ],

@@ -29,7 +29,9 @@ export function LobbyPage() {
       <section class="hero">
         <h1>Pull up a chair.</h1>
         <p>
-          {own.length > 0 && <a href="#own">Your {counted(own.length, "open table")}</a>}{" "}
+          {own.length > 0 && (
+            <a href="#own">Your {own.length > 1 ? `${own.length} open tables` : "open table"}</a>
+          )}{" "}
           {open.length > 0 && <a href="#open">{counted(open.length, "table")} to join</a>}
           {!own.length && !open.length && "Play a bot, a friend or whoever is here."}
         </p>

@@ -90,6 +90,7 @@ function Replay({ id, replay }: { id: string; replay: Shape<"Replay"> }) {
         at === end ||
         events.some((each, index) => index <= shown && each.how && each.seat === seat),
     ),
+    winners: at === end ? ending?.winners : undefined,
     revealed: ending?.revealed ?? [],
   };
   const play = () => {
@@ -145,7 +146,13 @@ function Moves({ texts, at, seek }: { texts: string[]; at: number; seek: (to: nu
   useEffect(() => {
     const line = list.current?.querySelector<HTMLElement>("[aria-current]");
     const box = list.current;
-    if (line && box) box.scrollTop = line.offsetTop - (box.clientHeight - line.clientHeight) / 2;
+    if (!line || !box) return;
+    // At once, and again when the sheet opens or the review takes some of the room.
+    const centring = new ResizeObserver(() => {
+      box.scrollTop = line.offsetTop - (box.clientHeight - line.clientHeight) / 2;
+    });
+    centring.observe(box);
+    return () => centring.disconnect();
   }, [at]);
   return (
     <section class="panel log">

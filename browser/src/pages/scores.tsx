@@ -15,7 +15,7 @@ type Someone = Pick<Ranked, "name" | "kind" | "player">;
 
 const PAGE = 20;
 /** Anybody can type any name, so a name that is not a login's says what it is. */
-const KINDS = { account: "own node", console: "console", guest: "guest", login: "", bot: "" };
+const KINDS = { account: "own node", console: "console", guest: "unranked", login: "", bot: "" };
 
 export function ScoresPage({ id: game }: { id: string }) {
   useTitle("Scores");
@@ -147,7 +147,7 @@ function PastGame({ game, ending, finished_at, record, players }: Result) {
         {players.map((player) => (
           <span class="entrant">
             <Person {...player} /> <b>{points(player)}</b>
-            {player.exit && <span class="note"> {player.exit}</span>}
+            {player.exit && <span class="note">{player.exit}</span>}
             {player.won && <span class="badge">won</span>}
           </span>
         ))}

@@ -22,6 +22,7 @@ interface End {
   gone?: number[];
 }
 
+const MOST_NAMED = 2;
 const DEEDS = {
   resigned: ["resigned", "resigned"],
   "timed out": ["ran out of time", "ran out of time"],
@@ -33,7 +34,11 @@ export function whyGone(quitters: Quitter[], names: string[], you?: number): str
   const sentences = Object.entries(DEEDS).flatMap(([how, [one, many]]) => {
     const seats = quitters.filter((each) => each.how === how).map(({ seat }) => seat);
     const others = seats.filter((seat) => seat !== you).map((seat) => names[seat] ?? "The dealer");
-    const who = others.length < seats.length ? ["You", ...others] : others;
+    const isOurs = others.length < seats.length;
+    // The players' bars name them all.
+    const few =
+      others.length > MOST_NAMED ? [`${others.length} ${isOurs ? "others" : "players"}`] : others;
+    const who = isOurs ? ["You", ...few] : few;
     const isOne = seats.length === 1 && others.length === 1;
     return who.length ? `${listed(who)} ${isOne ? one : many}.` : [];
   });
@@ -57,15 +62,18 @@ export function farewell(screen: Screen, end: End): Farewell {
 }
 
 function takings({ ending, view, names, start, gone, ours = [] }: End, you?: number): string {
+  const seats = ours.length ? ours : [...names.keys()];
+  const isBrief = seats.length > MOST_NAMED;
   const tell = (seat: number) => {
     const chips = view.scores[seat] ?? 0;
-    const change = chips - (start[seat] ?? 0);
+    const change = chips === start[seat] ? "even" : signedMoney(chips - (start[seat] ?? 0));
+    if (isBrief) return `${names[seat]} ${change}`;
     const stays = ending && view.over && gone && !gone.includes(seat);
     const [yours, theirs] = stays ? ["play on", "plays on"] : ["leave", "leaves"];
     const who = seat === you ? `You ${yours}` : `${names[seat]} ${theirs}`;
-    return `${who} with ${money(chips)} (${change ? signedMoney(change) : "even"})`;
+    return `${who} with ${money(chips)} (${change})`;
   };
-  return (ours.length ? ours : [...names.keys()]).map(tell).join(". ");
+  return seats.map(tell).join(isBrief ? ", " : ". ");
 }
 
 function verdict(screen: Screen, { ending, view, names }: End, you?: number): string {

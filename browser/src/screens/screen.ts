@@ -16,6 +16,8 @@ export interface Scene<V = View> {
   gone: number[];
   /** Those of them who did not simply leave. */
   quitters?: Quitter[];
+  /** Once it is recorded. A duel's view knows nothing of a forfeit. */
+  winners?: number[];
   /** False while `last` is still being shown. */
   isSettled: boolean;
   isOver: boolean;

@@ -21,7 +21,11 @@ export function clockOf({ seconds_per_move: seconds }: Summary): string {
 export function termsOf(table: Snapshot): string {
   const chosen = Object.entries(table.options)
     .filter(([name, value]) => value !== false && !UNSAID.includes(name))
-    .map(([name, value]) => optionLabel(name) + (value === true ? "" : `:\u00a0${String(value)}`));
+    .map(([name, value]) =>
+      value === true
+        ? optionLabel(name)
+        : `${optionLabel(name)}: ${String(value)}`.replaceAll(" ", "\u00a0"),
+    );
   const chips =
     findGame(table.game)?.has_chips && (table.own_chips ? "Own chips" : "Practice chips");
   const mode = table.mode === "chain" && "Every move on Ethereum";

@@ -135,16 +135,18 @@ class Results:
     def rivalries(self, owner: str, limit: int = 20) -> list[Rivalry]:
         """Whom this player has met most. A win is a game that one won and the other did not."""
         own, other = result_players.c, result_players.alias().c
+        # Several bots of one level at a table are one rival.
+        games = func.count(own.result.distinct())
         wins, losses = (
-            func.count(case((and_(one.won, ~two.won), 1)))
+            func.count(case((and_(one.won, ~two.won), own.result)).distinct())
             for one, two in ((own, other), (other, own))
         )
         name = select(standings.c.name).filter_by(owner=other.owner, game=_ALL_GAMES)
         query = (
-            select(name.scalar_subquery(), other.owner, wins, losses, func.count())
+            select(name.scalar_subquery(), other.owner, wins, losses, games)
             .where(own.owner == owner, other.result == own.result, other.owner != owner)
             .group_by(other.owner)
-            .order_by(func.count().desc(), other.owner)
+            .order_by(games.desc(), other.owner)
         )
         return [Rivalry(*row) for row in self._rows(query.limit(limit))]
 

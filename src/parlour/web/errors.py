@@ -123,7 +123,7 @@ def invalid(faults: Sequence[Any]) -> ApiError:
     """The refusal for the first of pydantic's faults, in our own words."""
     fault = faults[0]
     where = [part for part in fault["loc"] if isinstance(part, str)]
-    if where[:1] == ["path"]:
+    if where[:1] == ["path"] or where in (["query", "game"], ["query", "player"]):
         thing = {"code": "invite", "record": "finished game"}.get(where[1], where[1])
         return ApiError(Code.BAD_REQUEST, f"There is no such {thing}; is the link complete?")
     names = [part for part in where if part not in ("body", "query")]

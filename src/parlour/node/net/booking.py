@@ -39,10 +39,11 @@ class Booking:
     """Further fields of the table's `Setup`."""
 
     def only(self, seats: Sequence[int]) -> "Booking":
-        """The host's booking without the others, for a table that goes on."""
+        """The host's booking without the others."""
         assert self.game
         places = [self.places[seat] for seat in seats]
-        return replace(self, places=places, game=self.game.start(self.game.next_options(seats)))
+        options = {k: v for k, v in self.game.next_options(seats).items() if k != "players"}
+        return replace(self, places=places, game=start_game(type(self.game), options, len(seats)))
 
 
 def shared_game(rules: type[Rules], options: dict[str, object], players: int) -> Rules:

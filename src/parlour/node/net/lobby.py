@@ -54,6 +54,15 @@ class Lobby(Room):
             self._seating.add_local(player, seat)
             self._changed()
 
+    def stand(self, seat: int, game: Rules) -> None:
+        """Undo `sit`, unless the table has started meanwhile."""
+        with self._lock:
+            if self.runner:
+                raise TableFull
+            self.game = self._game = game
+            self._vacancies[seat] = Vacancy()
+            self._left(seat)
+
     def give_up_on_absentees(self) -> list[int] | None:
         """Once it is time, closes a table that goes on, and returns the seats that are taken.
 

@@ -144,6 +144,12 @@ async def take_a_seat(site: TheSite, login: Guest, code: InviteCode) -> Snapshot
     return snapshot(live, login.id)
 
 
+@router.delete("/invites/{code}/seat", status_code=204)
+async def give_up_a_seat(site: TheSite, login: Guest, code: InviteCode) -> None:
+    """Until the game starts. Whoever opened the table closes it instead."""
+    (await site.tables.find_by_code(code)).stand(login.id)
+
+
 @router.post("/joins", status_code=201, dependencies=HEAVY)
 async def join_another_nodes_table(site: TheSite, login: Guest, body: Invitation) -> Snapshot:
     """This node takes a seat elsewhere, keeping its own secrets and checking every step."""

@@ -29,7 +29,7 @@ from parlour.node.snapshot import TableSnapshot
 from parlour.store.chat import Chat
 from parlour.store.database import Database
 from parlour.store.logins import Login
-from parlour.store.purses import Purses
+from parlour.store.purses import FRESH_CHIPS, Purses
 from parlour.store.table_plans import TablePlans
 from parlour.web.errors import ApiError, Code
 from parlour.web.settings import Limits
@@ -192,6 +192,21 @@ class LiveTable:
         for seat, place in taken.items():
             lobby.sit(seat, Player(place.name or ""), game)
         self.publish()
+
+    def stand(self, login: str) -> None:
+        """Give up a seat that was taken by invite, while the table waits."""
+        lobby, plan, seats = self.peers, self.plan, self.seats_of(login)
+        is_waiting = not (lobby.runner or plan.why_closed or plan.follows)
+        if not (isinstance(lobby, Lobby) and is_waiting and seats and login != plan.creator):
+            raise ApiError(Code.NOT_NOW, "You have no seat here that you can give up.")
+        places = [Place() if place.login == login else place for place in plan.places]
+        options = plan.options | ({"chips": FRESH_CHIPS} if plan.own_chips else {})
+        plan = with_chips(
+            plan.model_copy(update={"places": places, "options": options}), self._purses
+        )
+        lobby.stand(seats[0], find_game(plan.game or "").start(plan.options))
+        self.amend(places=places, options=plan.options)
+        self._purses.bring_back(plan.id, login, self._purses.of(login).chips)
 
     async def move(self, login: str | None, seat: int, words: str, step: int) -> bool:
         runner, most = self.runner_for(login, seat), self.limits.steps
