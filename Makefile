@@ -3,7 +3,7 @@ READY := .venv/.ready
 COMPILE := $(BIN)/python tools/export_contracts.py --compile-only
 NPX := npx --no-install
 NODE_SOURCES := contracts tools
-FUZZED := tests/node/test_invariants.py tests/games/test_conformance.py tests/table/test_parsers.py
+FUZZED := tests/simulation tests/games/test_conformance.py tests/table/test_parsers.py
 # The gas snapshot holds the embedded chain's own signatures.
 REPORTED := tests/contracts tests/games/test_cases.py --ignore tests/contracts/test_gas.py
 
@@ -32,7 +32,8 @@ watch: $(READY)
 
 fuzz: $(READY)
 	$(COMPILE)
-	HYPOTHESIS_PROFILE=long $(BIN)/ape test -n auto $(FUZZED) $(ARGS)
+	HYPOTHESIS_PROFILE=long PARLOUR_SIMULATED_STEPS=1000000 \
+		$(BIN)/ape test -n auto --dist worksteal $(FUZZED) $(ARGS)
 
 mutate: $(READY)
 	$(BIN)/python -m tools.mutate $(ARGS)

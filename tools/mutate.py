@@ -1,8 +1,9 @@
-"""Put small faults into a copy of the referee and the rules, and list those that no test finds."""
+"""Put small faults into a copy of the referee, the rules and the seat, and see if tests fail."""
 
 import argparse
 import json
 import random
+import re
 import shutil
 import subprocess
 import sys
@@ -20,7 +21,10 @@ from tools.mutants import Mutant, in_python, in_solidity
 
 ROOT = Path(__file__).resolve().parent.parent
 COMPILED = Path("src/parlour/chain/compiled")
+KNOWN_SURVIVORS = ROOT / "tools" / "known_survivors.txt"
+_POLICY = tuple(f"src/parlour/table/{name}.py" for name in ("seat", "watch", "transcript"))
 TARGETS = (
+    *_POLICY,
     "contracts/Referee.sol",
     "contracts/libraries/*.sol",
     "contracts/games/**/*.sol",
@@ -29,7 +33,10 @@ TARGETS = (
     "src/parlour/games/*/*.py",
     *(f"src/parlour/games/{name}.py" for name in ("rules", "options", "match", "pig", "morra")),
 )
-_REFEREE_FILES = ("Referee.sol", "Messages.sol", "Steps.sol", "state.py", "draws.py")
+_REFEREE_FILES = (
+    *(f"{name}.sol" for name in ("Referee", "Messages", "Seats", "Slots", "Steps")),
+    *("state.py", "draws.py"),
+)
 _EVM = {"evmVersion": "cancun"}
 # One compiler serves the whole run, a request a line: it is far quicker once it is warm.
 _SOLC_LOOP = """
@@ -41,6 +48,10 @@ readline.createInterface(process.stdin).on("line", (request) =>
 
 def tests_for(path: str) -> tuple[str, ...]:
     """The gas snapshot is left out: it would catch any change to a contract, harmless or not."""
+    if path in _POLICY:
+        # These need no chain, and Ape's plugin would start one for every mutant.
+        tests = (f"tests/table/test_{Path(each).name}" for each in _POLICY)
+        return *tests, "--noconftest", "-p", "no:ape_test"
     if path.endswith(_REFEREE_FILES):
         return (
             "tests/contracts",
@@ -132,6 +143,8 @@ def fate_of(mutant: Mutant) -> str:
 def all_mutants() -> Iterator[Mutant]:
     for path in (str(path) for pattern in TARGETS for path in sorted(Path().glob(pattern))):
         source = Path(path).read_bytes()
+        if path.endswith("Results.sol"):
+            continue  # it is for other people's contracts, and in none that the package has
         if path.endswith(".sol"):
             yield from in_solidity(path, source, syntax_trees()[path])
         else:
@@ -154,6 +167,8 @@ def main() -> None:
     parser.add_argument("--sample", type=int, metavar="N", help="only this many, picked at random")
     parser.add_argument("--seed", type=int, default=1)
     arguments, fates = parser.parse_args(), Counter[str]()
+    # Without line numbers, so that only a change to its own line retires an entry.
+    known = KNOWN_SURVIVORS.read_text().splitlines()
     with inside_a_copy():
         described = {each: each.described(Path(each.path).read_bytes()) for each in all_mutants()}
         places = tuple(arguments.places or [""])
@@ -162,7 +177,11 @@ def main() -> None:
             sys.exit("There is nothing to mutate there.")
         random.Random(arguments.seed).shuffle(mutants)
         for mutant in sorted(mutants[: arguments.sample]):
-            fates[fate := fate_of(mutant)] += 1
+            fate, name = fate_of(mutant), re.sub(r":\d+:", ":", described[mutant], count=1)
+            if fate == "survived" and name in known:
+                known.remove(name)
+                fate = "known"
+            fates[fate] += 1
             print(f"{fate:<16}{described[mutant]}", flush=True)
     counts = ", ".join(f"{count} {fate}" for fate, count in sorted(fates.items()))
     print(f"Tried {fates.total()} of {len(mutants)} mutants: {counts}.")

@@ -102,6 +102,8 @@ def _resume_shared(session: Session, runner: TableRunner) -> None:
     from parlour.node.net.meeting import meet_again
     from parlour.node.net.relay import Relay
 
+    # The table may have moved on, or ended, on the chain: nobody should be asked for a move first.
+    runner.look()
     setup, relay = runner.setup, None
     if setup.listen:
         interface, _, port = setup.listen.rpartition(":")

@@ -42,7 +42,7 @@ class TableConsole:
         self._shown = 0
         self._at_keyboard: int | None = None
         self._had_to_wait = False
-        self._clock_logged_at: int | None = None
+        self._clock_logged_at: object = None
 
     def run(self) -> TableSnapshot:
         is_live, rules = self._terminal.is_live, self._rules
@@ -133,9 +133,9 @@ class TableConsole:
         self._had_to_wait |= now.awaited not in now.setup.local and is_decision(now.head.need)
         if terminal.is_live:
             self.display.draw(self.screen.panel(self.open_view()), self._status(), self._prompt())
-        elif now.head.n != self._clock_logged_at and (lines := clock_lines(now)):
+        elif (lines := clock_lines(now)) and (now.head.n, now.quitting) != self._clock_logged_at:
             # A log cannot show a clock that ticks, so it gets one line for each state.
-            self._clock_logged_at = now.head.n
+            self._clock_logged_at = now.head.n, now.quitting
             terminal.print(*lines)
         if not (terminal.is_live and self._peers):
             terminal.wait(1)

@@ -1,0 +1,168 @@
+"""The dishonest seats, acting together. They see all that an honest seat has ever signed."""
+
+from copy import deepcopy
+from dataclasses import replace
+
+from parlour.errors import Refusal
+from parlour.games.rules import Need
+from parlour.table import messages
+from parlour.table.calls import Call, Calls
+from parlour.table.draws import seal
+from parlour.table.transcript import Accusation, Claim, Resignation
+
+
+class Conspiracy:
+    def __init__(self, table, secrets):
+        """`secrets` are the conspirators', by seat."""
+        self.table, self.rng, self.secrets = table, table.rng, secrets
+        self.keys = {seat: each.key for seat, each in secrets.items()}
+        self.said, self.posted = [], []
+        self._openings, self._fair_steps = {}, {}
+
+    def play_fairly(self):
+        branch = self._branch()
+        n = branch.head.n
+        self._tell(self._extend(branch, 1), n - 1)
+        if branch.pending and (state := branch.find(self.table.slot.n, self.table.slot.digest)):
+            for seat, key in self.keys.items():
+                self._say(messages.waiver(seat, key, branch.terms, branch.state(state).hash))
+
+    def play_on_chain(self):
+        self._advance(self._extend(self._branch(), 9), 99, by_checkpoint=True)
+
+    def post_an_old_state(self):
+        branch = self._branch(self.rng.choice([1, 2, 3, 9, 99]))
+        self._advance(branch, self.rng.randrange(4), by_checkpoint=self.rng.random() < 0.7)
+
+    def tell_a_rival_step(self):
+        branch = self._branch(self.rng.choice([0, 1, 2, 3, 5]))
+        n = branch.head.n
+        self._tell(self._extend(branch, self.rng.randint(1, 9), is_fair=False), n, everyone=False)
+
+    def post_a_rival_step(self):
+        branch = self._extend(self._branch(self.rng.choice([0, 1, 2, 3, 5])), 9, is_fair=False)
+        self._advance(branch, 99, by_checkpoint=True)
+        self._claim(branch)
+
+    def claim_a_result(self):
+        self._claim(self._branch())
+
+    def replay(self):
+        for message in self.rng.sample(self.said, min(3, len(self.said))):
+            self._say(message)
+        if self.posted:
+            self._post(self.rng.choice(self.posted))
+
+    def frame_a_seat(self):
+        """Accuse or resign any seat, their own too, with whatever signatures there are."""
+        rng, branch = self.rng, self._branch()
+        seat, key = rng.choice(branch.head.live), rng.choice(list(self.keys.values()))
+        proof = Resignation(seat, key.sign(branch.terms.resignation_message()))
+        signed = [step for step in branch.steps if seat in step.signatures]
+        if signed and rng.random() < 0.5:
+            steps = rng.choices(signed, k=2)
+            claims = (Claim(step.state.hash, step.signatures[seat]) for step in steps)
+            proof = Accusation(seat, steps[0].state.number, *claims)
+        if rng.random() < 0.5:
+            self._say(messages.forfeit(proof), everyone=False)
+        else:
+            self._post(self._calls(branch).forfeit(proof))
+
+    def send_garbage(self):
+        """An earlier message and an earlier transaction, each with one part changed."""
+        rng = self.rng
+        if self.said:
+            message = deepcopy(rng.choice(self.said))
+            junk = [rng.randrange(9), rng.randbytes(rng.choice([1, 32, 64])).hex(), None, []]
+            self._say(message | {rng.choice(sorted(message)): rng.choice(junk)})
+        if self.posted:
+            function, arguments = rng.choice(self.posted)
+            self._post(Call(function, tuple(_bent(argument, rng) for argument in arguments)))
+
+    def _branch(self, back=0):
+        """An honest node's transcript, less its last steps, with the conspirators' signatures."""
+        known = self.rng.choice(self.table.nodes).seat.transcript
+        branch = known.cut(n := max(known.head.start, known.head.n - back))
+        branch.consents, branch.waivers = self.table.consents, dict(known.waivers)
+        for at in range(max(branch.head.start, n - 3), n):
+            step = branch.steps[at]
+            branch.steps[at] = replace(step, signatures=dict(step.signatures))
+            branch.cut(at + 1).countersign(self.keys)
+        return branch
+
+    def _extend(self, branch, most_steps, is_fair=True):
+        """Take steps for as long as a conspirator is due."""
+        for _ in range(most_steps):
+            head = branch.head
+            if head.need is Need.OVER or head.due_seat not in self.keys:
+                break
+            payload = self._payload(head, is_fair)
+            if is_fair:
+                payload = self._fair_steps.setdefault(head.hash, payload)
+            try:
+                branch.take(payload, self.keys[head.due_seat])
+            except Refusal:
+                break
+            branch.countersign(self.keys)
+        return branch
+
+    def _say(self, message, everyone=True):
+        self.said.append(message)
+        nodes = self.table.nodes
+        for node in nodes if everyone else [self.rng.choice(nodes)]:
+            node.inbox.append(message)
+
+    def _tell(self, branch, after, everyone=True):
+        for step in branch.steps[max(0, after) :]:
+            self._say(messages.step(step), everyone)
+
+    def _post(self, call):
+        if call:
+            self.posted.append(call)
+            self.table.post(self._account, call, is_honest=False)
+
+    @property
+    def _account(self):
+        gone = [each.seat for each in self.table.slot.exits]
+        return self.table.terms.seats[min(self.keys, key=gone.__contains__)].account
+
+    def _calls(self, branch):
+        return Calls(branch, self._account, self.table.slot)
+
+    def _advance(self, branch, most_steps, by_checkpoint):
+        self._post(self._calls(branch).advance(most_steps, by_checkpoint))
+
+    def _claim(self, branch):
+        calls = self._calls(branch)
+        if self.table.slot.is_ticking:
+            self._post(calls.dismiss() or calls.time_out())
+        if branch.head.need is Need.OVER:
+            self._post(calls.finish())
+
+    def _payload(self, head, is_fair):
+        game, own, rng = head.game, self.secrets[head.due_seat], self.rng
+        match head.need:
+            case Need.MOVE:
+                moves = [move for move in game.moves() if move != "leave" or rng.random() < 0.2]
+                return game.parse(rng.choice(moves or game.moves()))
+            case Need.CHANCE:
+                reveal = own.reveal(head.secret_index)
+                return reveal if is_fair else reveal[:32] + rng.randbytes(32)
+            case Need.SEAL:
+                opening = own.salt + game.random_secret(rng)
+                sealed = seal(head.terms.id, head.due_seat, opening)
+                self._openings[sealed] = opening
+                return sealed
+            case Need.ANSWER:
+                secret = self._openings[head.seals[head.due_seat]][32:]
+                return game.answer(secret if is_fair else game.random_secret(rng))
+            case Need.OPEN:
+                return self._openings[head.seals[head.due_seat]]
+        return own.ready(head)
+
+
+def _bent(argument, rng):
+    if not isinstance(argument, bytes) or not argument or rng.random() < 0.5:
+        return argument
+    index = rng.randrange(len(argument))
+    return argument[:index] + bytes([argument[index] ^ 1]) + argument[index + 1 :]
