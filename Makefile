@@ -7,7 +7,7 @@ FUZZED := tests/simulation tests/games/test_conformance.py tests/table/test_pars
 # The gas snapshot holds the embedded chain's own signatures.
 REPORTED := tests/contracts tests/games/test_cases.py --ignore tests/contracts/test_gas.py
 
-.PHONY: play web chain test report watch fuzz mutate lint format contracts gas assets bench setup lock
+.PHONY: play web app demo chain test test-app report watch fuzz mutate lint format contracts gas assets bench setup lock
 
 play: $(READY)
 	@$(BIN)/ape run play $(ARGS)
@@ -15,10 +15,21 @@ play: $(READY)
 web: $(READY)
 	@$(BIN)/parlour serve $(ARGS)
 
+# The app that holds its own keys, as static files in dist/app.
+app: $(READY)
+	npm run --silent app
+
+demo: app
+	@$(BIN)/python -m tools.demo $(ARGS)
+
 test: $(READY)
 	$(COMPILE)
 	npm test --silent
-	$(BIN)/ape test -n auto --dist worksteal -rs $(ARGS)
+	$(BIN)/ape test -n auto --dist worksteal -rs --ignore tests/app $(ARGS)
+
+# Apart, as each page starts a Python of its own.
+test-app: app
+	$(BIN)/ape test -n auto --dist worksteal -rs $(or $(ARGS),tests/app)
 
 # Ape's gas and coverage reports, which need a chain that can trace. Its anvil takes a free port.
 report: $(READY)

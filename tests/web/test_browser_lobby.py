@@ -114,7 +114,7 @@ def test_a_past_game_is_found_stepped_through_checked_and_downloaded(site, visit
     )
 
     tab.link("Fair play").tap()
-    tab.shows("Running your own node removes that")
+    tab.shows("Holding your own keys removes that")
     tab.is_accessible()
     tab.page.goto(f"{site.url}/replay/zzz")
     tab.shows("There is no such finished game")

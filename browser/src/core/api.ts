@@ -4,6 +4,8 @@ import { failure } from "./router";
 import { forgetKey, login } from "./saved";
 import type { Problem } from "./types";
 
+export type Socket = Pick<WebSocket, "send" | "close" | "onopen" | "onmessage" | "onclose">;
+
 export class Refusal extends Error {
   constructor(
     readonly code: string,
@@ -13,7 +15,7 @@ export class Refusal extends Error {
   }
 }
 
-export async function request<T>(
+async function overHttp<T>(
   method: string,
   path: string,
   body?: object,
@@ -35,6 +37,14 @@ export async function request<T>(
   throw problem?.code ? new Refusal(problem.code, problem.message) : unreachable;
 }
 
+/** The app that holds its own keys puts its worker in the site's place. */
+export const transport = {
+  request: overHttp,
+  socket: (table: string): Socket =>
+    new WebSocket(`${location.origin.replace("http", "ws")}/api/tables/${table}/socket`),
+};
+
+export const request: typeof overHttp = (...asked) => transport.request(...asked);
 export const get = <T>(path: string) => request<T>("GET", path);
 export const post = <T>(path: string, body?: object) => request<T>("POST", path, body);
 

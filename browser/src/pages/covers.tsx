@@ -1,11 +1,12 @@
 // Each game's picture, made from its own pieces.
 import type { ComponentChildren } from "preact";
+import { picture } from "../core/about";
 import { Hull } from "../screens/battleship/art";
 import { Card, Stack } from "../screens/blackjack/pieces";
 import { Dartboard } from "../screens/darts/board";
 import { Fingers } from "../screens/morra";
 
-const die = (face: number) => <img src={`/static/die-${face}.svg`} alt="" />;
+const die = (face: number) => <img src={picture(`die-${face}`)} alt="" />;
 
 const COVERS = new Map<string, () => ComponentChildren>([
   ["pig", () => [die(5), die(1)]],
@@ -22,7 +23,7 @@ const COVERS = new Map<string, () => ComponentChildren>([
 export function Cover({ game }: { game: string }) {
   return (
     <div class={`cover cover-${game}`} aria-hidden="true">
-      {COVERS.get(game)?.() ?? <img src="/static/icon.svg" alt="" />}
+      {COVERS.get(game)?.() ?? <img src={picture("icon")} alt="" />}
     </div>
   );
 }

@@ -1,6 +1,7 @@
+import type { ComponentChildren } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { get, post } from "../core/api";
-import { Button, classes, Facts, useBusy } from "../core/controls";
+import { Button, classes, Facts, type Parent, useBusy } from "../core/controls";
 import { withLogin } from "../core/login";
 import { useTitle } from "../core/router";
 import type { Shape } from "../core/types";
@@ -8,27 +9,43 @@ import { capitalised } from "../core/words";
 import { Cover } from "./covers";
 
 type Round = Shape<"Round">;
+export type Bet = { choice: string; number: number };
 
 const POLL_MS = 1000;
 const newKey = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
 
 export function EvenOrOddPage() {
+  // The key changes only after an answer, so sending one bet again after a failure plays it once.
+  const key = useRef(newKey());
+  const send = async (bet: Bet) => {
+    const round = await post<Round>("/even-or-odd", { ...bet, key: key.current });
+    key.current = newKey();
+    return round;
+  };
+  return <EvenOrOdd send={send} run={withLogin} waiting={() => <Progress of={key.current} />} />;
+}
+
+interface Props extends Parent {
+  send: (bet: Bet) => Promise<Round>;
+  run: typeof withLogin;
+  waiting: () => ComponentChildren;
+}
+
+export function EvenOrOdd({ send, run, waiting, children }: Props) {
   useTitle("Even or Odd");
   const [choice, setChoice] = useState("EVEN");
   const [number, setNumber] = useState(1);
   const [round, setRound] = useState<Round | null>(null);
   const [isMining, once] = useBusy();
-  // The key changes only after an answer, so sending one bet again after a failure plays it once.
-  const key = useRef(newKey());
   const play = async () => {
     setRound(null);
-    setRound(await post<Round>("/even-or-odd", { choice, number, key: key.current }));
-    key.current = newKey();
+    setRound(await send({ choice, number }));
   };
   return (
     <div class="setup">
       <section class="panel stack even-or-odd">
         <h1>Even or Odd</h1>
+        {children}
         <div class="calls">
           <div class="segments large" role="group" aria-label="Your call">
             {["EVEN", "ODD"].map((each) => (
@@ -44,7 +61,7 @@ export function EvenOrOddPage() {
               </Button>
             ))}
           </div>
-          <Button look="primary large" off={isMining} onClick={() => withLogin(() => once(play))}>
+          <Button look="primary large" off={isMining} onClick={() => run(() => once(play))}>
             {isMining ? "Playing…" : "Play"}
           </Button>
         </div>
@@ -52,7 +69,7 @@ export function EvenOrOddPage() {
           {round ? (
             <Result round={round} />
           ) : isMining ? (
-            <Progress of={key.current} />
+            waiting()
           ) : (
             <p class="note">Call even or odd, and pick your number.</p>
           )}

@@ -1,11 +1,11 @@
 // Where an invite link leads.
-import { titleOf } from "../core/about";
+import { about, titleOf } from "../core/about";
 import { useAnswer } from "../core/api";
 import { Button } from "../core/controls";
 import { go, useTitle } from "../core/router";
 import type { Snapshot } from "../core/types";
 import { termsOf } from "../table/terms";
-import { OwnNode, Seats, takeSeat } from "../table/waiting";
+import { OwnKeys, OwnNode, Seats, takeSeat } from "../table/waiting";
 import { Cover } from "./covers";
 
 const REFRESH_MS = 4000;
@@ -31,13 +31,17 @@ export function InvitePage({ id }: { id: string }) {
             Take a seat
           </Button>
         )}
+        {isOpen && !isSeated && <OwnKeys invite={location.href} />}
         <Button onClick={() => go(`/table/${table.id}`, { replace: true })}>
           {isSeated ? "Return to your seat" : "Watch"}
         </Button>
       </div>
       <p class="note">
         As a guest you trust this host with your moves and secrets.{" "}
-        <a href="/trust">Running your own node removes that.</a>
+        {about.app_url &&
+          !about.is_embedded &&
+          "With your own keys you trust only whoever serves that app, and your RPC node. "}
+        <a href="/trust">More on whom you trust.</a>
       </p>
       {isOpen && <OwnNode invite={location.href} />}
     </section>

@@ -13,7 +13,25 @@ export function TrustPage() {
         both, and could know the dice and cards ahead. Signing in with a wallet proves who you are;
         it does not change this.
       </p>
-      <h2>Running your own node removes that</h2>
+      <h2>Holding your own keys removes that</h2>
+      <p>
+        Parlour’s app is a page that makes your keys and secrets in your browser, checks and signs
+        every step there, and defends your seat. You still trust two parties: whoever serves the
+        app, whose code could read your keys, and the RPC node or wallet through which it reads the
+        chain. So use a copy that this host does not control.{" "}
+        {about.app_url && !about.is_embedded ? (
+          <>
+            “Hold my own keys”, on an invite, opens{" "}
+            <a href={about.app_url} target="_top">
+              the copy at {new URL(about.app_url).host}
+            </a>
+            , which the host chose. Any other copy takes the same invite.
+          </>
+        ) : (
+          "This site links to none."
+        )}
+      </p>
+      <h2>So does running your own node</h2>
       <p>
         Your own node keeps your secrets, adds its own randomness to every draw and checks every
         step. If anybody stalls or cheats, it takes the game to the referee contract. You and the

@@ -1,3 +1,4 @@
+import { picture } from "../core/about";
 import { useRef } from "preact/hooks";
 import { classes } from "../core/controls";
 import type { Played, Shape } from "../core/types";
@@ -64,7 +65,7 @@ function Stage({ scene }: { scene: Scene<PigView> }) {
       </div>
       <div class={classes("dice", { rolling: rolledAt.current })} key={rolledAt.current}>
         {(roll?.dice ?? [5, 6]).map((face) => (
-          <img src={`/static/die-${face}.svg`} alt={roll ? `A die showing ${face}` : ""} />
+          <img src={picture(`die-${face}`)} alt={roll ? `A die showing ${face}` : ""} />
         ))}
       </div>
       <p class="news">{news ?? `The first to bank ${view.goal} wins.`}</p>

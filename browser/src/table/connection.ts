@@ -1,4 +1,5 @@
 // A table's socket. It notices silence, reconnects by itself, and repeats a move that may not have arrived.
+import type { Socket } from "../core/api";
 import type { SocketMessage } from "../core/types";
 
 export interface Move {
@@ -8,8 +9,6 @@ export interface Move {
 }
 
 export type News = Exclude<SocketMessage, { type: "pong" }>;
-
-type Socket = Pick<WebSocket, "send" | "close" | "onopen" | "onmessage" | "onclose">;
 
 const FINAL = ["not_found", "login_needed"];
 const LONGEST_WAIT_MS = 5000;

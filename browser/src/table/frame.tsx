@@ -1,6 +1,7 @@
 // One screenful that holds a game and all that is needed to play it, at any size.
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
+import { picture } from "../core/about";
 import { Button, classes, Icon, type Parent } from "../core/controls";
 
 export type Sheet = ReturnType<typeof useSheet>;
@@ -8,6 +9,7 @@ export type Sheet = ReturnType<typeof useSheet>;
 interface FrameProps extends Parent {
   title: string;
   note: string;
+  home?: string;
   tools?: ComponentChildren;
   players: ComponentChildren;
   stage: ComponentChildren;
@@ -21,12 +23,13 @@ export function useSheet() {
   return { isOpen, toggle: () => setOpen(!isOpen), close: () => setOpen(false) };
 }
 
-export function Frame({ title, note, tools, players, stage, aside, sheet, children }: FrameProps) {
+export function Frame(props: FrameProps) {
+  const { title, note, tools, players, stage, aside, sheet, children } = props;
   return (
     <div class={classes("frame", { "sheet-open": sheet?.isOpen })}>
       <div class="frame-head">
-        <a class="home" href="/">
-          <img src="/static/icon.svg" alt="All games" />
+        <a class="home" href={props.home ?? "/"}>
+          <img src={picture("icon")} alt="All games" />
         </a>
         <h1>{title}</h1>
         {sheet && (

@@ -1,8 +1,9 @@
 // All that surrounds a game: the players, whose turn it is, hints, chat and the result.
+import type { ComponentChildren } from "preact";
 import { useEffect, useReducer, useState } from "preact/hooks";
 import { titleOf } from "../core/about";
 import { get, post, useAnswer } from "../core/api";
-import { Button, classes } from "../core/controls";
+import { Button, classes, type Parent } from "../core/controls";
 import { openLogin } from "../core/login";
 import { attempt } from "../core/messages";
 import { go, useTitle } from "../core/router";
@@ -34,12 +35,15 @@ export function TablePage({ id }: { id: string }) {
   return scene ? <Game session={session} scene={scene} /> : <Waiting session={session} />;
 }
 
-function useSession(table?: Snapshot): Session | undefined {
+export function useSession(
+  table?: Snapshot,
+  me: Session["me"] = login.peek(),
+): Session | undefined {
   const [session, setSession] = useState<Session>();
   const [, redraw] = useReducer<number, void>((count) => count + 1, 0);
   useEffect(() => {
     if (!table) return;
-    const [opened, listening] = [new Session(table, login.peek(), redraw), new AbortController()];
+    const [opened, listening] = [new Session(table, me, redraw), new AbortController()];
     const renew = () => document.hidden || opened.connection.renew();
     addEventListener("online", renew, listening);
     document.addEventListener("visibilitychange", renew, listening);
@@ -67,6 +71,29 @@ function useNextTable({ id, next, rematch, hands }: Snapshot): void {
 }
 
 function Game({ session, scene }: { session: Session; scene: Scene }) {
+  const { table, screen, farewell } = session;
+  useNextTable(table);
+  return (
+    <>
+      <Playing
+        session={session}
+        scene={scene}
+        tools={<Tools table={session.latest.table} scene={scene} />}
+        chat={<Chat table={table.id} lines={session.chat} />}
+        result={farewell && <Result table={table} farewell={farewell} />}
+      />
+      {table.ending && screen.hasReview && (
+        <ReviewPanel record={table.ending.record} names={scene.names} />
+      )}
+    </>
+  );
+}
+
+type Parts = Record<"tools" | "chat" | "result", ComponentChildren> & Parent;
+type PlayingProps = Parts & { session: Session; scene: Scene; home?: string };
+
+/** What the site has in common with the app that holds its own keys. `children` are banners. */
+export function Playing({ session, scene, home, tools, chat, result, children }: PlayingProps) {
   const { table, screen, farewell, linesHeard } = session;
   const sheet = useSheet();
   const [linesRead, setLinesRead] = useState(0);
@@ -75,41 +102,33 @@ function Game({ session, scene }: { session: Session; scene: Scene }) {
     () => void (scene.turn && document.activeElement?.tagName !== "INPUT" && sheet.close()),
     [!scene.turn],
   );
-  useNextTable(table);
   return (
-    <>
-      <Frame
-        title={titleOf(table.game)}
-        note={termsOf(table)}
-        tools={<Tools table={session.latest.table} scene={scene} />}
-        players={<Players screen={screen} scene={scene} latest={session.latest} />}
-        stage={<screen.Stage scene={scene} />}
-        sheet={{ ...sheet, label: "Chat", unread: Math.max(0, linesHeard - linesRead) }}
-        aside={
-          <>
-            <Log lines={session.log} />
-            <Chat table={table.id} lines={session.chat} />
-          </>
-        }
-      >
-        <div role="status">
-          {session.connection.isLost && (
-            <p class="banner">
-              The connection is lost; reconnecting…
-              {!farewell && table.seconds_per_move && " The clock is still running."}
-            </p>
-          )}
-        </div>
-        {farewell ? (
-          <Result table={table} farewell={farewell} />
-        ) : (
-          !session.connection.isLost && <Status session={session} scene={scene} />
+    <Frame
+      home={home}
+      title={titleOf(table.game)}
+      note={termsOf(table)}
+      tools={tools}
+      players={<Players screen={screen} scene={scene} latest={session.latest} />}
+      stage={<screen.Stage scene={scene} />}
+      sheet={{ ...sheet, label: "Chat", unread: Math.max(0, linesHeard - linesRead) }}
+      aside={
+        <>
+          <Log lines={session.log} />
+          {chat}
+        </>
+      }
+    >
+      <div role="status">
+        {session.connection.isLost && (
+          <p class="banner">
+            The connection is lost; reconnecting…
+            {!farewell && table.seconds_per_move && " The clock is still running."}
+          </p>
         )}
-      </Frame>
-      {table.ending && screen.hasReview && (
-        <ReviewPanel record={table.ending.record} names={scene.names} />
-      )}
-    </>
+        {children}
+      </div>
+      {result ?? (!session.connection.isLost && <Status session={session} scene={scene} />)}
+    </Frame>
   );
 }
 

@@ -62,7 +62,7 @@ export function Players({ screen, scene, latest }: PlayersProps) {
 
 export function roleOf({ kind, is_yours, screen_of }: Seat): string {
   if (screen_of) return is_yours ? "at this screen" : `at ${isolated(screen_of)}’s screen`;
-  return is_yours ? "you" : kind === "node" ? "on their own node" : "";
+  return is_yours ? "you" : kind === "node" ? "holds their own keys" : "";
 }
 
 function Clock({ latest: { table, at }, seat }: { latest: Latest; seat: number }) {

@@ -2,7 +2,7 @@
 import { useEffect, useRef } from "preact/hooks";
 import { findGame } from "../core/about";
 import { post, request } from "../core/api";
-import { Button, useBusy } from "../core/controls";
+import { Button, type Parent, useBusy } from "../core/controls";
 import { attempt } from "../core/messages";
 import { go } from "../core/router";
 import type { Snapshot } from "../core/types";
@@ -11,6 +11,37 @@ import type { Farewell } from "../screens/endings";
 
 export function Result({ table, farewell }: { table: Snapshot; farewell: Farewell }) {
   const { ending, next, rematch, hands } = table;
+  return (
+    <Verdict farewell={farewell} note={offerOf(table)}>
+      {ending && hands.length > 0 && (!next || rematch) && <Rematch table={table} />}
+      {next && !rematch && (
+        <a class="button primary" href={`/table/${next}`}>
+          Next game
+        </a>
+      )}
+      {ending ? (
+        <>
+          <a class="button" href={`/replay/${ending.record}`}>
+            Replay
+          </a>
+          <a class="button" href={`/check/${ending.record}`} aria-label="Check this game">
+            Check
+          </a>
+        </>
+      ) : (
+        <a class="button" href="/">
+          Back to the games
+        </a>
+      )}
+    </Verdict>
+  );
+}
+
+export function Verdict({
+  farewell,
+  note,
+  children,
+}: Parent & { farewell: Farewell; note: string }) {
   const section = useRef<HTMLElement>(null);
   useEffect(() => {
     if (!document.activeElement?.matches("input")) section.current?.focus({ preventScroll: true });
@@ -18,29 +49,8 @@ export function Result({ table, farewell }: { table: Snapshot; farewell: Farewel
   return (
     <section class="result" tabIndex={-1} ref={section}>
       <h2>{farewell.headline}</h2>
-      <p role="status">{[farewell.cause, offerOf(table)].join(" ").trim()}</p>
-      <div class="row">
-        {ending && hands.length > 0 && (!next || rematch) && <Rematch table={table} />}
-        {next && !rematch && (
-          <a class="button primary" href={`/table/${next}`}>
-            Next game
-          </a>
-        )}
-        {ending ? (
-          <>
-            <a class="button" href={`/replay/${ending.record}`}>
-              Replay
-            </a>
-            <a class="button" href={`/check/${ending.record}`} aria-label="Check this game">
-              Check
-            </a>
-          </>
-        ) : (
-          <a class="button" href="/">
-            Back to the games
-          </a>
-        )}
-      </div>
+      <p role="status">{[farewell.cause, note].join(" ").trim()}</p>
+      <div class="row">{children}</div>
     </section>
   );
 }

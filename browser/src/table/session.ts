@@ -1,5 +1,5 @@
 // One visit to a table: what has been shown of it so far, and the visitor's moves.
-import { get } from "../core/api";
+import { get, transport } from "../core/api";
 import { announce, attempt, chime, speak, toast } from "../core/messages";
 import { forgetKey, PACES, saved } from "../core/saved";
 import type { Hint, Played, Shape, Snapshot, TableEvent, View } from "../core/types";
@@ -41,15 +41,14 @@ export class Session {
 
   constructor(
     public table: Snapshot,
-    private readonly me: { name: string; key: string } | null,
+    readonly me: { name: string; key: string } | null,
     private readonly changed: () => void,
   ) {
     this.view = table.view;
     this.latest = { table, at: performance.now() };
     this.playback = new Playback((item) => this.show(item), changed);
-    const address = `${location.origin.replace("http", "ws")}/api/tables/${table.id}/socket`;
     this.connection = new Connection(
-      () => new WebSocket(address),
+      () => transport.socket(table.id),
       me?.key ?? null,
       (message) => this.hear(message),
       changed,

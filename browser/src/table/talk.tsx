@@ -30,7 +30,14 @@ export function Log({ lines }: { lines: Line[] }) {
   );
 }
 
-export function Chat({ table, lines }: { table: string; lines: Line[] }) {
+interface ChatProps {
+  table: string;
+  lines: Line[];
+  /** How a line is sent, where no login is needed. */
+  run?: typeof withLogin;
+}
+
+export function Chat({ table, lines, run = withLogin }: ChatProps) {
   const [draft, setDraft] = useState("");
   const send = async () => {
     setDraft("");
@@ -43,7 +50,7 @@ export function Chat({ table, lines }: { table: string; lines: Line[] }) {
     <section class="panel chat">
       <h2>Chat</h2>
       <Lines title="What was said" lines={lines} none="Nobody has spoken." />
-      <Form class="row" onSubmit={() => draft.trim() && withLogin(send)}>
+      <Form class="row" onSubmit={() => draft.trim() && run(send)}>
         <Input
           bare
           label="Say something"

@@ -1,8 +1,9 @@
 // Giving up, and the table's menu.
+import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { findGame, titleOf } from "../core/about";
 import { post, request } from "../core/api";
-import { Button, Dialog, Icon, Select } from "../core/controls";
+import { Button, Dialog, Icon, type Parent, Select } from "../core/controls";
 import { openLogin } from "../core/login";
 import { attempt, toggleMute } from "../core/messages";
 import { login, PACES, save, saved } from "../core/saved";
@@ -16,7 +17,8 @@ interface Props {
   scene: Scene;
 }
 
-export function Tools({ table, scene }: Props) {
+/** `menu` takes the place of the site's own items. */
+export function Tools({ table, scene, menu }: Props & { menu?: ComponentChildren }) {
   const [dialog, setDialog] = useState<"menu" | "resign" | null>(null);
   const close = () => setDialog(null);
   const abort = () => attempt(() => request("DELETE", `/tables/${table.id}`));
@@ -36,13 +38,17 @@ export function Tools({ table, scene }: Props) {
       <Button look="square-button" label="Menu" onClick={() => setDialog("menu")}>
         <Icon name="menu" />
       </Button>
-      {dialog === "menu" && <Menu table={table} close={close} />}
+      {dialog === "menu" && (
+        <Menu table={table} close={close}>
+          {menu}
+        </Menu>
+      )}
       {dialog === "resign" && isPlaying && <Resignation {...{ table, scene, close }} />}
     </>
   );
 }
 
-function Menu({ table, close }: { table: Snapshot; close: () => void }) {
+function Menu({ table, close, children }: Parent & { table: Snapshot; close: () => void }) {
   const { pace, isMuted } = saved.value;
   const account = () => {
     close();
@@ -60,10 +66,14 @@ function Menu({ table, close }: { table: Snapshot; close: () => void }) {
           choices={Object.keys(PACES).map((each) => [each, `${capitalised(each)} pace`])}
           set={(chosen) => save({ pace: chosen as keyof typeof PACES })}
         />
-        <a class="button" href={`/new/${table.game}`}>
-          New game
-        </a>
-        <Button onClick={account}>{login.value ? "Your login" : "Log in"}</Button>
+        {children ?? (
+          <>
+            <a class="button" href={`/new/${table.game}`}>
+              New game
+            </a>
+            <Button onClick={account}>{login.value ? "Your login" : "Log in"}</Button>
+          </>
+        )}
       </div>
       <h3>How to play</h3>
       {findGame(table.game)

@@ -42,6 +42,21 @@ export function Seats({ table }: { table: Snapshot }) {
   );
 }
 
+/** After the `#`, so that whoever serves the app does not learn the invite. */
+export function OwnKeys({ invite }: { invite: string }) {
+  if (about.is_embedded || !about.app_url) return null;
+  return (
+    <a
+      class="button"
+      href={`${about.app_url}#/join/${encodeURIComponent(invite)}`}
+      rel="noreferrer"
+      target="_top"
+    >
+      Hold my own keys
+    </a>
+  );
+}
+
 export function OwnNode({ invite }: { invite: string }) {
   if (about.is_embedded) return null;
   return (
@@ -67,9 +82,12 @@ export function Waiting({ session: { table, chat, connection } }: { session: Ses
         {connection.isLost && <p class="banner">The connection is lost; reconnecting…</p>}
         {invite && isSeated && <Invite link={invite} />}
         {invite && !isSeated && (
-          <Button look="primary" onClick={() => takeSeat(invite, { replace: true })}>
-            Take a seat
-          </Button>
+          <div class="actions">
+            <Button look="primary" onClick={() => takeSeat(invite, { replace: true })}>
+              Take a seat
+            </Button>
+            <OwnKeys invite={invite} />
+          </div>
         )}
         <Seats table={table} />
         <p class="note">

@@ -15,6 +15,7 @@ from parlour.web.settings import (
     WIKIPEDIA,
     Limits,
     Settings,
+    checked_app_url,
     checked_contact,
     public_origin,
 )
@@ -53,6 +54,7 @@ from parlour.web.settings import (
     metavar="ADDRESS",
     help="Your e-mail or web address, which Wikipedia asks for. [default: the public URL]",
 )
+@click.option("--app-url", metavar="URL", help="A copy of the app, for 'Hold my own keys'.")
 @click.option(
     "--limit", "limits", multiple=True, metavar="NAME=N", help="Change a limit, such as tables=50."
 )
@@ -66,14 +68,25 @@ def serve(
     budget: float | None,
     wikipedia_url: str,
     contact: str | None,
+    app_url: str | None,
     limits: tuple[str, ...],
     no_open: bool,
 ) -> None:
     """Serve all the games to browsers."""
     origin = public_origin(public_url) if public_url else None
     contact = checked_contact(contact) if contact else None
+    app_url = checked_app_url(app_url) if app_url else None
     settings = Settings(
-        host, port, network, account, origin, budget, wikipedia_url, Limits.parse(limits), contact
+        host,
+        port,
+        network,
+        account,
+        origin,
+        budget,
+        wikipedia_url,
+        Limits.parse(limits),
+        contact,
+        app_url,
     )
     click.echo("Starting…", err=True)
 

@@ -69,6 +69,7 @@ class Settings:
     wikipedia_url: str = WIKIPEDIA
     limits: Limits = field(default_factory=Limits)
     contact: str | None = None
+    app_url: str | None = None
 
     @property
     def is_private(self) -> bool:
@@ -83,6 +84,14 @@ def checked_contact(text: str) -> str:
             f"The contact is an e-mail or web address in ASCII, without (), not {quoted(text)}."
         )
     return text.strip()
+
+
+def checked_app_url(url: str) -> str:
+    if not re.fullmatch(r"https?://[\w.-]+(:[0-9]{1,5})?(/[^\s#]*)?", url.strip(), re.IGNORECASE):
+        raise ParlourError(
+            f"The app's URL looks like https://you.example/parlour/, not {quoted(url, 80)}."
+        )
+    return url.strip()
 
 
 def public_origin(url: str) -> str:

@@ -52,6 +52,7 @@ class About(BaseModel):
     is_embedded: bool
     can_join: bool = Field(description="Whether this node may take a seat at another's table.")
     budget: float | None = Field(description="The ether that guests may spend in 24 hours.")
+    app_url: str | None = Field(description="Where players can hold their own keys.")
 
 
 class Secret(BaseModel):
@@ -74,12 +75,13 @@ class EvenOrOddPlay(Body):
 async def about_the_site(site: TheSite) -> About:
     chain, budget = site.backend.ledger.chain, site.backend.budget
     return About(
-        games=list(map(_describe, GAMES.values())),
+        games=list(map(describe, GAMES.values())),
         ships=[Ship(**ship._asdict()) for ship in SHIPS],
         chain_id=chain.chain_id,
         is_embedded=chain.is_embedded,
         can_join=site.settings.is_private and not chain.is_embedded,
         budget=budget.ether if budget else None,
+        app_url=site.settings.app_url,
     )
 
 
@@ -124,7 +126,7 @@ async def follow_even_or_odd(site: TheSite, login: Guest, key: str) -> Progress:
     return site.even_or_odd.progress(login, key)
 
 
-def _describe(rules: type[Rules]) -> Game:
+def describe(rules: type[Rules]) -> Game:
     options = {option.name: Option(**vars(option)) for option in rules.OPTIONS}
     players = options.pop("players", None)
     return Game(

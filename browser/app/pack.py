@@ -1,0 +1,64 @@
+"""Runs under Pyodide at build time, and packs the Python that the app's worker needs.
+
+What start-up imports is compiled now, which more than halves the time that it takes.
+"""
+
+import marshal
+import sys
+from collections.abc import Iterator
+from importlib import import_module
+from importlib.util import MAGIC_NUMBER
+from pathlib import Path
+from zipfile import ZipFile, ZipInfo
+
+SOURCES, PACKAGES = Path("/sources"), Path("/packages")
+IMPORTED_LATE = ("parlour.chain.contract", "parlour.chain.result_gas")
+FOR_NAMES = ("precis_i18n", "confusable_homoglyphs")
+UNWANTED = (
+    *("_pyrepl", "doctest", "html", "http", "mailbox", "multiprocessing", "pdb", "pickletools"),
+    *("pydoc", "unittest", "wsgiref", "xml", "encodings/cp", "encodings/mac_", "encodings/iso"),
+)
+_UNCHECKED = (1).to_bytes(4, "little") + bytes(8)
+
+Files = Iterator[tuple[str, bytes]]
+
+
+def compiled(name: str, source: bytes, optimize: int) -> tuple[str, bytes]:
+    code = compile(source, name, "exec", dont_inherit=True, optimize=optimize)
+    return f"{name}c", MAGIC_NUMBER + _UNCHECKED + marshal.dumps(code)
+
+
+def standard_library(imported: set[str]) -> Files:
+    with ZipFile(next(path for path in sys.path if path.endswith(".zip"))) as archive:
+        for name in archive.namelist():
+            if f"{archive.filename}/{name}" in imported:
+                yield compiled(name, archive.read(name), optimize=1)
+            elif not name.startswith(UNWANTED):
+                yield name, archive.read(name)
+
+
+def own_packages(imported: set[str]) -> Files:
+    for path in SOURCES.glob("parlour/**/*.py"):
+        if str(path) in imported:
+            yield compiled(str(path.relative_to(SOURCES)), path.read_bytes(), optimize=0)
+    for path in SOURCES.glob("parlour/chain/compiled/*.json"):
+        yield str(path.relative_to(SOURCES)), path.read_bytes()
+    for package in FOR_NAMES:
+        for path in (PACKAGES / package).glob("*.*"):
+            yield str(path.relative_to(PACKAGES)), path.read_bytes()
+
+
+def write(path: str, files: Files) -> None:
+    """Undated, so that a build can be repeated, and stored, as it is compressed as a whole."""
+    with ZipFile(path, "w") as archive:
+        for name, content in sorted(files):
+            archive.writestr(ZipInfo(name), content)
+
+
+sys.dont_write_bytecode = True
+sys.path.append(str(SOURCES))
+for module in ("parlour.app.start", *IMPORTED_LATE):
+    import_module(module)
+loaded = {str(getattr(module, "__file__", "")) for module in list(sys.modules.values())}
+write("/stdlib.zip", standard_library(loaded))
+write("/parlour.zip", own_packages(loaded))

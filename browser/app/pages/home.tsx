@@ -1,0 +1,91 @@
+import { useState } from "preact/hooks";
+import { titleOf } from "../../src/core/about";
+import { useAnswer } from "../../src/core/api";
+import { Copyable, Form, Input } from "../../src/core/controls";
+import { useTitle } from "../../src/core/router";
+import { isolated, listed } from "../../src/core/words";
+import { tables } from "../engine";
+
+const REFRESH_MS = 3000;
+const STATES = {
+  waiting: "Not started",
+  open: "Unfinished",
+  recorded: "Recorded, but not yet final",
+  final: "Finished",
+  "handed over": "Exported",
+};
+
+interface KeptSeat {
+  id: string;
+  game: string | null;
+  names: string[];
+  state: keyof typeof STATES;
+  made_at: number;
+}
+
+export function HomePage() {
+  useTitle("");
+  const [invite, setInvite] = useState("");
+  const seats = useAnswer<KeptSeat[]>("/tables", REFRESH_MS);
+  const account = useAnswer<string>("/account");
+  return (
+    <div class="setup">
+      <section class="panel">
+        <h1>Play with your own keys</h1>
+        <Form
+          class="row end"
+          onSubmit={() => (location.hash = `/join/${encodeURIComponent(invite)}`)}
+        >
+          <Input
+            label="Invite"
+            value={invite}
+            set={setInvite}
+            with={{ required: true, placeholder: "From a site, or from parlour host" }}
+          />
+          <button class="button primary">Open</button>
+        </Form>
+        {!!seats?.length && <h2>Your seats</h2>}
+        <ul class="list kept">
+          {seats?.map((seat) => (
+            <Kept key={seat.id} {...seat} />
+          ))}
+        </ul>
+      </section>
+      <section class="panel">
+        <h2>Whom you trust</h2>
+        <p>
+          Not the table’s host, nor the other players. This page makes your keys and secrets, checks
+          and signs every step, and goes to the referee contract if anybody stalls or cheats.
+        </p>
+        <p>
+          You do trust <b>whoever serves this page</b>, whose code could read your keys, and{" "}
+          <b>your RPC node or wallet</b>, to tell the truth about the chain.
+        </p>
+        {account && <Copyable label="This browser’s account" text={account} />}
+        <p class="note">
+          A fair game needs no ether. Without a wallet, this account pays for a dispute. Keep little
+          in it: its key is lost with this browser’s data.
+        </p>
+      </section>
+    </div>
+  );
+}
+
+function Kept({ id, game, names, state, made_at }: KeptSeat) {
+  const isUnguarded = state === "open" && !tables.value[id];
+  return (
+    <li>
+      <div>
+        <b>{titleOf(game)}</b>: {listed(names.map(isolated))}
+        <p class={isUnguarded ? "error" : "note"}>
+          {STATES[state]}
+          {isUnguarded && ", and this tab is not guarding it"} ·{" "}
+          {new Date(1000 * made_at).toLocaleDateString()}
+        </p>
+      </div>
+      <a class="button" href={`#/table/${id}`}>
+        {state === "open" ? "Return" : "Open"}
+      </a>
+    </li>
+  );
+}

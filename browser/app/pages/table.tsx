@@ -1,0 +1,163 @@
+// A table, with the site's screens round it and the worker behind it.
+import { useEffect, useMemo, useState } from "preact/hooks";
+import { titleOf } from "../../src/core/about";
+import { get, post } from "../../src/core/api";
+import { Button, Dialog, useBusy } from "../../src/core/controls";
+import { attempt, sentenceOf } from "../../src/core/messages";
+import { useTitle } from "../../src/core/router";
+import type { Farewell } from "../../src/screens/endings";
+import { Playing, useSession } from "../../src/table/page";
+import { Verdict } from "../../src/table/result";
+import { Chat } from "../../src/table/talk";
+import { termsOf } from "../../src/table/terms";
+import { Tools } from "../../src/table/tools";
+import { Seats } from "../../src/table/waiting";
+import { type OwnTable, tables, walletAsks } from "../engine";
+import { Cost, download, Export, Forget, Reconnect } from "./seat";
+
+export function TablePage({ id }: { id: string }) {
+  const [refusal, setRefusal] = useState("");
+  const open = () => {
+    setRefusal("");
+    post(`/tables/${id}/watch`).catch((error: unknown) => setRefusal(sentenceOf(error)));
+  };
+  useEffect(() => {
+    open();
+    return () => attempt(() => post(`/tables/${id}/leave`));
+  }, []);
+  const table = tables.value[id];
+  const isDue = table?.hands.some((hand) => hand.can_move);
+  useTitle((isDue ? "● Your turn · " : "") + titleOf(table?.game ?? null));
+  if (refusal) {
+    return (
+      <section class="panel narrow stack centred">
+        <h1>This seat is not open</h1>
+        <p role="alert">{refusal}</p>
+        <Button onClick={open}>Try again</Button>
+      </section>
+    );
+  }
+  if (!table) return null;
+  if (table.why_closed) return <Stopped table={table} />;
+  return table.view ? <Game table={table} /> : <Lobby table={table} />;
+}
+
+function awaited({ game, seats }: OwnTable): string {
+  if (!game) return "Reaching the chain and the host…";
+  const isFull = seats.length > 0 && seats.every((seat) => seat.kind !== "empty");
+  return isFull ? "Checking the terms…" : "The game starts as soon as every seat is taken.";
+}
+
+function Lobby({ table }: { table: OwnTable }) {
+  const { id, game, own } = table;
+  return (
+    <section class="panel narrow about">
+      <h1>{titleOf(game)}</h1>
+      {game && <p class="note">{termsOf(table)}</p>}
+      <Seats table={table} />
+      <Cost own={own} />
+      {own.must_accept ? (
+        <div class="actions">
+          <Button look="primary" onClick={() => attempt(() => post(`/tables/${id}/acceptance`))}>
+            Sit down
+          </Button>
+          <Forget table={table} text="Leave" />
+        </div>
+      ) : (
+        <>
+          <p role="status" class={walletAsks.value ? "banner" : "note"}>
+            {walletAsks.value || awaited(table)}
+          </p>
+          {!own.may_export && !own.is_final && <Forget table={table} text="Leave" />}
+        </>
+      )}
+    </section>
+  );
+}
+
+function Stopped({ table }: { table: OwnTable }) {
+  const { own } = table;
+  return (
+    <section class="panel narrow about">
+      <h1>{own.is_exported ? "This seat is exported" : "This seat has stopped"}</h1>
+      <p role="alert">{table.why_closed}</p>
+      {own.is_at_stake && <p class="banner">The game is unfinished, and nothing is guarding it.</p>}
+      {!own.is_exported && <Reconnect table={table} action="Try again" />}
+      <Export table={table} />
+      <Forget table={table} text="Forget this seat" />
+    </section>
+  );
+}
+
+function Game({ table }: { table: OwnTable }) {
+  const { id, own } = table;
+  const first = useMemo(() => table, []);
+  const session = useSession(first, { name: own.name, key: "" });
+  const [isSeatShown, showSeat] = useState(false);
+  const scene = session?.scene;
+  if (!session || !scene) return null;
+  const { farewell } = session;
+  const yourSeat = <Button onClick={() => showSeat(true)}>Your seat</Button>;
+  return (
+    <Playing
+      session={session}
+      scene={scene}
+      home="#/"
+      tools={<Tools table={table} scene={scene} menu={yourSeat} />}
+      chat={<Chat table={id} lines={session.chat} run={attempt} />}
+      result={farewell && <Result table={table} farewell={farewell} />}
+    >
+      <Alarm table={table} showSeat={() => showSeat(true)} />
+      {isSeatShown && (
+        <Dialog title="Your seat" onClose={() => showSeat(false)}>
+          <Cost own={own} />
+          {!own.is_final && <Reconnect table={table} action="Use these" />}
+          <div class="row wrap">
+            <Export table={table} />
+            <Forget table={table} text="Forget this seat" />
+          </div>
+        </Dialog>
+      )}
+    </Playing>
+  );
+}
+
+function Alarm({ table: { id, own }, showSeat }: { table: OwnTable; showSeat: () => void }) {
+  if (walletAsks.value) return <p class="banner">{walletAsks.value}</p>;
+  if (own.trouble) {
+    return (
+      <p class="banner alarm">
+        <span>{own.trouble}</span>
+        <Button onClick={() => attempt(() => post(`/tables/${id}/retry`))}>Try again</Button>
+        <Button onClick={showSeat}>Change</Button>
+      </p>
+    );
+  }
+  if (!own.is_at_stake) return null;
+  if (own.is_on_chain)
+    return <p class="banner">The game is with the referee. Keep this tab open.</p>;
+  return own.is_cut_off ? <p class="banner">The host cannot be reached; trying again.</p> : null;
+}
+
+function Result({ table, farewell }: { table: OwnTable; farewell: Farewell }) {
+  const { id, game, ending, next, own } = table;
+  const [isBusy, once] = useBusy();
+  const open = async () => (location.hash = `/table/${await post<string>(`/tables/${id}/next`)}`);
+  const goOn = () => attempt(() => once(open));
+  const save = async () =>
+    download(`${game}-${id}.json`, await get<string>(`/tables/${id}/record`));
+  useEffect(() => void (own.plays_on && !next && goOn()), [own.plays_on]);
+  const wait = own.is_at_stake ? "Keep this tab open until the referee has your result." : "";
+  return (
+    <Verdict farewell={farewell} note={ending?.transaction ? "The referee has recorded it." : wait}>
+      {ending && (
+        <>
+          <Button look="primary" off={isBusy} onClick={goOn}>
+            {next ? "Next game" : "Rematch"}
+          </Button>
+          <Button onClick={() => attempt(save)}>Save the record</Button>
+        </>
+      )}
+    </Verdict>
+  );
+}

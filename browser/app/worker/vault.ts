@@ -1,0 +1,61 @@
+// The seats, their journals and the browser's own account, in IndexedDB.
+import { type DBSchema, type IDBPDatabase, openDB } from "idb";
+import { generatePrivateKey } from "viem/accounts";
+
+interface Stores extends DBSchema {
+  seats: { key: string; value: string };
+  entries: { key: [seat: string, position: number]; value: string };
+  account: { key: "key"; value: string };
+}
+
+const DURABLY = { durability: "strict" } as const;
+const entriesOf = (id: string) => IDBKeyRange.bound([id, 0], [id, Infinity]);
+let opened: Promise<IDBPDatabase<Stores>> | undefined;
+
+function database(): Promise<IDBPDatabase<Stores>> {
+  return (opened ??= openDB<Stores>("parlour", 1, {
+    upgrade(fresh) {
+      for (const store of ["seats", "entries", "account"] as const) fresh.createObjectStore(store);
+    },
+    terminated: () => (opened = undefined),
+  }));
+}
+
+export const readSeats = async () => (await database()).getAll("seats");
+export const readSeat = async (id: string) => (await database()).get("seats", id);
+export const readEntries = async (id: string) =>
+  (await database()).getAll("entries", entriesOf(id));
+
+export async function write(id: string, seat: string | undefined, at: number, entries: string) {
+  const change = (await database()).transaction(["seats", "entries"], "readwrite", DURABLY);
+  const added = (JSON.parse(entries) as string[]).map((entry, offset) =>
+    change.objectStore("entries").add(entry, [id, at + offset]),
+  );
+  await Promise.all([...added, seat && change.objectStore("seats").put(seat, id), change.done]);
+}
+
+export async function forget(id: string): Promise<void> {
+  const change = (await database()).transaction(["seats", "entries"], "readwrite", DURABLY);
+  await Promise.all([
+    change.objectStore("entries").delete(entriesOf(id)),
+    change.objectStore("seats").delete(id),
+    change.done,
+  ]);
+}
+
+export async function accountKey(): Promise<string> {
+  const change = (await database()).transaction("account", "readwrite", DURABLY);
+  const known = await change.store.get("key");
+  const key = known ?? generatePrivateKey();
+  await Promise.all([known ?? change.store.add(key, "key"), change.done]);
+  return key;
+}
+
+/** A way to let go of it, if it came free in time. The browser lets go when the tab ends. */
+export function lock(id: string, seconds: number): Promise<(() => void) | undefined> {
+  return new Promise((resolve) => {
+    const hold = () => new Promise<void>((release) => resolve(release));
+    const signal = AbortSignal.timeout(1000 * seconds);
+    navigator.locks.request(`parlour ${id}`, { signal }, hold).catch(() => resolve(undefined));
+  });
+}
