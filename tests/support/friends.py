@@ -16,7 +16,7 @@ NAMES = ("Ann", "Ben", "Cy", "Di")
 
 class Friends:
     def __init__(self, game="pig", venue=VENUE, clock=CLOCK, **options):
-        game = GAMES[game].start(options)
+        game = GAMES.get(game, game).start(options)
         self.accounts = [Key(keccak(b"account", bytes([at]))) for at in range(game.seats)]
         self.secrets = [SeatSecrets(keccak(bytes([at]))) for at in range(game.seats)]
         places = tuple(

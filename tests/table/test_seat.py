@@ -2,6 +2,7 @@
 
 import pytest
 
+from parlour.games.morra import Morra
 from parlour.games.pig import Pig
 from parlour.games.rules import Need, NotDue
 from parlour.table import messages
@@ -80,7 +81,7 @@ def test_node_with_every_seat_sends_nothing():
 
 def test_retried_stale_and_misplaced_moves():
     ann, ben = (friends := Friends("darts")).begin()
-    with pytest.raises(NotYourTurn):
+    with pytest.raises(NotYourTurn, match="not your turn"):
         ben.play(1, "throw") if ben.deciding is None else ann.play(0, "throw")
     mover = ann if ann.deciding is not None else ben
     at, n = mover.deciding, mover.transcript.head.n
@@ -91,7 +92,7 @@ def test_retried_stale_and_misplaced_moves():
     assert not mover.play(at, "throw", n)
     with pytest.raises(StaleMove):
         mover.play(1 - at, "throw", n)
-    with pytest.raises(StaleMove):
+    with pytest.raises(StaleMove, match="moved on"):
         mover.resign(at, n)
 
 
@@ -248,6 +249,25 @@ def test_secret_may_be_chosen_early_but_only_once():
     assert ann.play(0, "show 1", at=0)
     friends.talk()
     assert (ann.has_signed_end, ann.transcript.head.game.winners) == (True, (1,))
+
+
+class EndlessMorra(Morra):
+    def open(self, secret):
+        super().open(secret)
+        if self.need is Need.OVER:
+            self.need, self.seat, self.winners = Need.SEAL, 0, ()
+
+
+def test_each_round_has_its_own_secret_and_salt():
+    ann, ben = (friends := Friends(EndlessMorra)).begin()
+    friends.play("show 1", "show 2")
+    assert not ann.play(0, "show 1", at=2)
+    with pytest.raises(SecretIsChosen):
+        ben.play(1, "show 1")
+    friends.play("show 1", "show 1", "show 2", "show 1")
+    moves = [words for _, words in ben.transcript.moves()]
+    assert moves == [f"show {fingers}" for fingers in (1, 2, 1, 1, 2, 1)]
+    assert len(set(ben.transcript.seals_of(0))) == 3
 
 
 def test_no_secret_is_taken_once_the_game_is_decided():

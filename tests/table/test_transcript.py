@@ -17,6 +17,7 @@ from parlour.table.transcript import (
     OutOfOrder,
     Resignation,
     TooEarly,
+    Transcript,
 )
 from tests.support.friends import Friends, as_posted
 from tests.support.tables import FLEET
@@ -66,7 +67,9 @@ def test_false_pieces_are_refused(three):
 
 
 def test_each_piece_is_news_once(three):
-    transcript = three.seat_for(1).transcript
+    transcript = Transcript(three.terms)
+    with pytest.raises(NoConsent):
+        transcript.add_consent(0, FORGED)
     waiver = messages.waiver(0, three.secrets[0].key, three.terms, bytes(32))
     pieces = [*messages.everything(three.seats[0].transcript), waiver]
     for piece in (*pieces, messages.forfeit(three.resignation(0))):

@@ -72,6 +72,13 @@ def test_table_that_cannot_start_is_void():
     assert ann.history.outcome
 
 
+def test_short_patience_still_leaves_time_to_consent():
+    ann, _ = Friends().seats
+    for waited, outcome in ((30, None), (31, Outcome(Status.VOID))):
+        Watch(ann, bytes(20)).see(Reading(1, 0, 0, UNSEEN), waited, patience=1)
+        assert ann.history.outcome == outcome
+
+
 def test_seat_that_lacks_a_consent_has_the_table_voided_rather_than_move():
     ann, _ = Friends().seats
     see, slot = watch_of(ann), held(ann.transcript.head)

@@ -71,16 +71,16 @@ def _plan(
     # A lone seat is left to the default, which is the fewest players that a game takes.
     if len(strategies) > 1 and "players" in rules.option_names():
         options.setdefault("players", len(strategies))
-    opening = rules.start(options)
-    if strategies and len(strategies) != opening.players:
+    first = rules.start(options)
+    if strategies and len(strategies) != first.players:
         raise ParlourError(
             f"Give --seat once for each player: this game of {rules.title} has "
-            f"{opening.players}, not {len(strategies)}."
+            f"{first.players}, not {len(strategies)}."
         )
     return Simulation(
         rules,
-        opening.options,
-        strategies or ("best",) * opening.players,
+        first.options,
+        strategies or ("best",) * first.players,
         reports.within("--games", games, reports.MOST_GAMES),
         reports.some_seed(seed),
         reports.checked_rounds(rules, rounds),

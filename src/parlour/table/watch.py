@@ -19,6 +19,8 @@ NUDGE = Call("nudge", ())
 
 _SEALING_PATIENCE = 3
 """Placing a fleet takes a person several times as long as a move."""
+_TIME_TO_CONSENT = 30
+"""However short the patience: a joiner first checks the contracts' code through its own node."""
 _HOSTS_HEAD_START = 30
 """Seconds that the host has to post what any seat could, so that they do not all pay for it."""
 _IDLE_CHAIN = 30
@@ -61,6 +63,8 @@ class Watch:
             return None
         head_start = 0 if seat.relays else min(patience, _HOSTS_HEAD_START, seat.terms.clock / 8)
         if not slot.is_ticking:
+            if not seat.transcript.has_all_consents:
+                patience = max(patience, _TIME_TO_CONSENT)
             self._lose_patience(reading, waited > patience_for(seat.need, patience), is_courteous)
             return self._open(reading, is_hosts_turn=waited < head_start)
         if seat.is_shared:
@@ -199,14 +203,14 @@ class Watch:
         )
         if start is None or (seat.is_out and not slot.is_ticking):
             return None
-        is_opening, own = by_checkpoint or not slot.is_ticking, 0
+        shows_others, own = by_checkpoint or not slot.is_ticking, 0
         for step in transcript.steps[start : start + _STEPS_A_TRANSACTION]:
-            # Only an opening shows a step that was countersigned here, so that a rival comes out.
-            signers = step.signatures if is_opening else [step.seat]
+            # A step that was countersigned here is shown just once, so that a rival comes out.
+            signers = step.signatures if shows_others else [step.seat]
             if seat.local.isdisjoint(signers) or step.seat in slot.marked:
                 break
             own += 1
-        if not is_opening:
+        if not shows_others:
             # A reveal or an answer waits a little for the move after it, to share a transaction.
             has_time = slot.deadline - reading.time > seat.terms.clock * 3 / 4
             if not own or (seat.is_shared and seat.deciding is not None and has_time):
