@@ -284,6 +284,19 @@ def test_client_goes_on_chain_before_the_table_expires(rogue, join, lasting):
     assert eventually(lambda: cheat.slot.n) == cheat.head.n
 
 
+def unfair(terms, trick, lasting):
+    own, hers = terms.seats
+    look_alike = "0x" + "11" * 20
+    code = lasting.ledger.chain.code(terms.venue.rules)
+    lasting.rpc("anvil_setCode", look_alike, f"0x{code.hex()}00")
+    changes = {
+        "look-alike rules": {"venue": terms.venue._replace(rules=bytes.fromhex(look_alike[2:]))},
+        "short clock": {"clock": 5},
+        "copied key": {"seats": (own._replace(key=hers.key), hers)},
+    }
+    return replace(terms, **changes[trick])
+
+
 @pytest.mark.parametrize(
     ("trick", "cause"),
     [
@@ -295,17 +308,7 @@ def test_client_goes_on_chain_before_the_table_expires(rogue, join, lasting):
 def test_client_refuses_to_sign_unfair_terms(rogue, join, lasting, home_of, trick, cause):
     cheat = rogue()
     ann = join(cheat)
-    terms = cheat.gather()
-    own, hers = terms.seats
-    look_alike = "0x" + "11" * 20
-    code = lasting.ledger.chain.code(terms.venue.rules)
-    lasting.rpc("anvil_setCode", look_alike, f"0x{code.hex()}00")
-    changes = {
-        "look-alike rules": {"venue": terms.venue._replace(rules=bytes.fromhex(look_alike[2:]))},
-        "short clock": {"clock": 5},
-        "copied key": {"seats": (own._replace(key=hers.key), hers)},
-    }
-    cheat.offer(replace(terms, **changes[trick]))
+    cheat.offer(unfair(cheat.gather(), trick, lasting))
     ann.expect(f"Refused to sign the host's terms: .*{cause}")
     assert ann.finish().status == 1
     assert not list(home_of("ann").glob("secrets/*.json"))

@@ -66,6 +66,12 @@ record = click.option(
     metavar="FILE",
     help="Write the game's signed record here.",
 )
+seat_file = click.option(
+    "--seat-file",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Take over a seat that the browser app exported.",
+)
 hints = click.option("--hints", is_flag=True, help="Allow hints although several people play.")
 as_json = click.option(
     "--json", "as_json", is_flag=True, help="End with the result as one line of JSON."

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from parlour.app.seat_file import take_over
 from parlour.cli import common
 from parlour.console.session import Session
 from parlour.errors import ParlourError, listed, quoted
@@ -25,6 +26,7 @@ _WATCHER_SECONDS = 3
 @click.argument("game_id", metavar="[ID]", default="")
 @click.option("--list", "as_list", is_flag=True, help="Only list the unfinished games.")
 @common.network(None, "[default: the one the game began on]")
+@common.seat_file
 @common.payer
 @common.patience
 @common.record
@@ -33,6 +35,7 @@ def resume(
     game_id: str,
     as_list: bool,
     network: str | None,
+    seat_file: Path | None,
     payer: str | None,
     patience: float,
     record: Path | None,
@@ -40,6 +43,7 @@ def resume(
 ) -> None:
     """Carry on with an unfinished game: the latest, or the one whose id starts with ID."""
     node = Node(home(), patience=patience, payer=payer)
+    game_id = take_over(node, seat_file, network) if seat_file else game_id
     found = unfinished_here(node, lambda complaint: click.echo(complaint, err=True))
     # A result that only waits to be final is for `watch`, unless it is asked for by its id.
     recorded = set() if game_id else node.store.journals.with_results()

@@ -5,10 +5,12 @@ import time
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import closing, suppress
 from functools import partial
+from pathlib import Path
 from random import SystemRandom
 
 import click
 
+from parlour.app.seat_file import take_over
 from parlour.bots import load_bot
 from parlour.cli import common
 from parlour.cli.resume import describe, unfinished_here
@@ -30,11 +32,19 @@ _TABLES_AT_ONCE = 32
 @click.option(
     "--interval", type=click.FloatRange(min=0.1), default=10, show_default=True, metavar="SECONDS"
 )
+@common.seat_file
+@common.network(None, "For the seat file. [default: the page's RPC address]")
 @common.payer
-def watch(once: bool, interval: float, payer: str | None) -> None:
+def watch(
+    once: bool, interval: float, seat_file: Path | None, network: str | None, payer: str | None
+) -> None:
     """Guard every table shared with others, and every result, until all are final."""
     # Nobody is here to play, so a quiet table is never a reason to start a dispute.
     node, terminal = Node(home(), patience=math.inf, payer=payer), Terminal()
+    if seat_file:
+        take_over(node, seat_file, network)
+    elif network:
+        raise click.UsageError("--network goes with --seat-file.")
     said: dict[str, list[str]] = {}
 
     def say(id_: str, lines: list[str]) -> None:
