@@ -177,10 +177,14 @@ def test_a_double_click_plays_neither_twice_nor_for_the_next_person(site, visit)
     assert [event["seat"] for event in guest.events(table) if event["words"] == "throw"] == [0, 1]
 
 
-def test_a_full_tables_way_in_is_in_view_at_every_size(site, visit):
+def test_a_large_tables_way_in_is_in_view_at_every_size_and_it_has_a_way_out(site, visit):
     tab = visit(site.guest().open("blackjack", HERE, *[OPEN] * 5)["invite"], site.guest())
     tab.button("Take a seat").wait_for()
     assert not tab.out_of_view()
+    tab.button("Take a seat").click()
+    tab.button("Give up my seat").click()
+    tab.shows("Pull up a chair")
+    expect(tab("#own")).to_have_count(0)
     tab.page.goto(f"{site.url}/new/blackjack")
     tab.button("Open the table").wait_for()
     assert not tab.out_of_view()

@@ -142,6 +142,13 @@ def test_a_tables_steps_chat_spectators_and_sockets_are_limited(strict):
     resign(player, table)
 
 
+def test_bots_that_a_quitter_leaves_behind_stop_at_the_limit_of_steps(strict):
+    guest = strict.guest(headers=elsewhere())
+    table = guest.open("pig", HERE, BOT, BOT, options={"goal": 10_000})["id"]
+    resign(guest, table)
+    assert guest.look(table)["ending"]["winners"] in ([1], [2])
+
+
 def test_guests_cannot_spend_past_the_budget_and_a_stale_table_is_closed(node, home):
     flags = (f"--budget={BUDGET}", "--limit=waiting_seconds=1", "--limit=heavy=9999")
     with Site(home, f"--network={node.uri}", *flags) as site:

@@ -11,7 +11,7 @@ from parlour.node.node import Node
 from parlour.table.calls import Calls
 from parlour.table.fields import to_hex
 from tests.support.rogue import eventually
-from tests.web.harness import BOT, HERE, OPEN, Site, due, ended
+from tests.web.harness import BOT, HERE, OPEN, due, ended
 
 
 def play_until(condition, table, *guests, choose=lambda view: view["moves"][-1]):
@@ -94,14 +94,6 @@ def test_an_absent_blackjack_guest_leaves_with_their_chips_and_the_history_says_
     ]
     assert [each["exit"] for each in latest_result(other)["players"]] == ["timed out", None]
     assert absent.get("/me/profile")["chips"] == 1000
-
-
-def test_bots_that_a_quitter_leaves_behind_stop_at_the_limit_of_steps(home):
-    with Site(home, "--limit=steps=50") as site:
-        guest = site.guest()
-        table = guest.open("pig", HERE, BOT, BOT, options={"goal": 10_000})["id"]
-        guest.post(f"/tables/{table}/resignation", seat=0)
-        assert guest.wait(table, ended)["ending"]["winners"] in ([1], [2])
 
 
 def test_results_that_wait_together_are_recorded_together_and_a_bad_one_sinks_no_other(

@@ -45,7 +45,8 @@ function current({ view, last, isSettled }: Scene<PigView>): number {
 
 function Stage({ scene }: { scene: Scene<PigView> }) {
   const { view, names, turn, last } = scene;
-  const [seat, roll] = [current(scene), view.last_roll];
+  const [winner] = scene.winners ?? view.winners;
+  const [seat, roll] = [winner ?? current(scene), view.last_roll];
   const news =
     last?.words === "hold" || last?.how ? tellAny(pig, last, names) : roll && rolled(roll, names);
   // New dice for each roll, so that they tumble even if they show the same faces.
@@ -55,12 +56,12 @@ function Stage({ scene }: { scene: Scene<PigView> }) {
     <section class="stage pig">
       <div class={`current seat-${seat}`}>
         <div>
-          <small>{view.over ? "Winner" : "Current player"}</small>
+          <small>{winner === undefined ? "Current player" : "Winner"}</small>
           <b>{names[seat]}</b>
         </div>
         <div>
-          <small>Turn total</small>
-          <b>{view.turn_total}</b>
+          <small>{winner === undefined ? "Turn total" : "Score"}</small>
+          <b>{winner === undefined ? view.turn_total : view.scores[winner]}</b>
         </div>
       </div>
       <div class={classes("dice", { rolling: rolledAt.current })} key={rolledAt.current}>

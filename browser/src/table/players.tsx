@@ -31,7 +31,10 @@ export function Players({ screen, scene, latest }: PlayersProps) {
         const exit = scene.quitters?.find((each) => each.seat === index)?.how;
         const isGone = scene.gone.includes(index) || exit !== undefined;
         const isAway = seat && !seat.is_present && !isGone;
-        const look = { active: index === active || view.winners.includes(index), gone: isGone };
+        const look = {
+          active: index === active || (scene.winners ?? view.winners).includes(index),
+          gone: isGone,
+        };
         return (
           <li key={index} class={classes(`player seat-${index}`, look)}>
             <div>

@@ -10,13 +10,15 @@ import { isolated, listed } from "../core/words";
 import type { Farewell } from "../screens/endings";
 
 export function Result({ table, farewell }: { table: Snapshot; farewell: Farewell }) {
-  const { ending, next, rematch, hands } = table;
+  const { ending, next, rematch, hands, gone, seats } = table;
+  // When a table closes for a leaver, the next is only for those who stayed.
+  const isLeftBehind = gone.length < seats.length && hands.every(({ seat }) => gone.includes(seat));
   return (
     <Verdict farewell={farewell} note={offerOf(table)}>
       {ending && hands.length > 0 && (!next || rematch) && <Rematch table={table} />}
       {next && !rematch && (
         <a class="button primary" href={`/table/${next}`}>
-          Next game
+          {isLeftBehind ? "Watch on" : "Next game"}
         </a>
       )}
       {ending ? (

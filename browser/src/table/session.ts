@@ -14,6 +14,7 @@ import type { Latest } from "./players";
 const KEPT_LINES = 100;
 /** A turn that comes back sooner than this needs no bell. */
 const WAITED_MS = 1500;
+const SHORT_CLOCK = 60;
 
 export interface Line {
   id: number;
@@ -104,6 +105,7 @@ export class Session {
       turn,
       gone: [...gone, ...quitting, ...this.leavers],
       quitters: ending?.quitters ?? quitters,
+      winners: ending?.winners,
       isSettled,
       isOver: status !== "playing",
       last: this.last,
@@ -161,7 +163,15 @@ export class Session {
     const isOthers =
       message.seat !== null && !scene.hands.some(({ seat }) => seat === message.seat);
     if (isOthers) this.waitingSince ??= performance.now();
-    return document.hidden ? 0 : this.screen.pause(message, scene) * PACES[saved.peek().pace];
+    return document.hidden ? 0 : this.screen.pause(message, scene) * this.pace;
+  }
+
+  /** Showing what has happened must not use up much of a short clock that is already running. */
+  private get pace(): number {
+    const { clock, hands } = this.latest.table;
+    const isPressed =
+      hands.some((hand) => hand.can_move) && (clock?.left ?? Infinity) <= SHORT_CLOCK;
+    return Math.min(PACES[saved.peek().pace], isPressed ? PACES.quick : Infinity);
   }
 
   private adopt(table: Snapshot): void {

@@ -18,7 +18,7 @@ export function clockOf({ seconds_per_move: seconds }: Summary): string {
   return seconds ? `${duration(seconds)} for each move` : "No clock";
 }
 
-export function termsOf(table: Snapshot): string {
+export function termsOf(table: Snapshot, clock = clockOf(table)): string {
   const chosen = Object.entries(table.options)
     .filter(([name, value]) => value !== false && !UNSAID.includes(name))
     .map(([name, value]) =>
@@ -29,5 +29,5 @@ export function termsOf(table: Snapshot): string {
   const chips =
     findGame(table.game)?.has_chips && (table.own_chips ? "Own chips" : "Practice chips");
   const mode = table.mode === "chain" && "Every move on Ethereum";
-  return [clockOf(table), chips, ...chosen, mode].filter(Boolean).join(" · ");
+  return [clock, chips, ...chosen, mode].filter(Boolean).join(" · ");
 }

@@ -23,6 +23,11 @@ export function takeSeat(invite: string, how = { replace: false }): void {
   });
 }
 
+async function stand(invite: string): Promise<void> {
+  await request("DELETE", `/invites/${invite.split("/").pop()}/seat`);
+  go("/");
+}
+
 export function Seats({ table }: { table: Snapshot }) {
   const note = (seat: Seat) => {
     if (seat.kind === "empty") return "Waiting…";
@@ -98,6 +103,11 @@ export function Waiting({ session: { table, chat, connection } }: { session: Ses
         {table.can_close && (
           <Button look="danger start" onClick={() => attempt(close)}>
             Close the table
+          </Button>
+        )}
+        {invite && isSeated && !table.can_close && !table.carries_chips && (
+          <Button look="start" onClick={() => attempt(() => stand(invite))}>
+            Give up my seat
           </Button>
         )}
       </section>
