@@ -2,12 +2,12 @@ BIN := .venv/bin
 READY := .venv/.ready
 COMPILE := $(BIN)/python tools/export_contracts.py --compile-only
 NPX := npx --no-install
-NODE_SOURCES := contracts tools
+NODE_SOURCES := contracts proofs tools
 FUZZED := tests/simulation tests/games/test_conformance.py tests/table/test_parsers.py
 # The gas snapshot holds the embedded chain's own signatures.
 REPORTED := tests/contracts tests/games/test_cases.py --ignore tests/contracts/test_gas.py
 
-.PHONY: play web app demo chain test test-app report watch fuzz mutate lint format contracts gas assets bench setup lock
+.PHONY: play web app demo chain test test-app report watch fuzz mutate prove lint format contracts gas assets bench setup lock
 
 play: $(READY)
 	@$(BIN)/ape run play $(ARGS)
@@ -49,6 +49,10 @@ fuzz: $(READY)
 mutate: $(READY)
 	$(BIN)/python -m tools.mutate $(ARGS)
 
+prove: $(READY)
+	$(BIN)/python -m proofs.model
+	$(BIN)/python -m proofs.bytecode $(ARGS)
+
 setup: $(READY)
 
 $(READY): requirements.lock package-lock.json pyproject.toml tools/link_solc.py
@@ -66,7 +70,7 @@ lint: $(READY)
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(NPX) solhint --disc --noPoster --max-warnings 0 'contracts/**/*.sol'
+	$(NPX) solhint --disc --noPoster --max-warnings 0 'contracts/**/*.sol' 'proofs/*.sol'
 	$(NPX) prettier --check $(NODE_SOURCES)
 	npm run --silent lint
 	$(BIN)/python tools/export_contracts.py --check
