@@ -1,9 +1,10 @@
 """Runs under Pyodide at build time, and packs the Python that the app's worker needs.
 
-What start-up imports is compiled now, which more than halves the time that it takes.
+What start-up imports is compiled now, so that no visit spends time on that.
 """
 
 import marshal
+import re
 import sys
 from collections.abc import Iterator
 from importlib import import_module
@@ -14,10 +15,12 @@ from zipfile import ZipFile, ZipInfo
 SOURCES, PACKAGES = Path("/sources"), Path("/packages")
 IMPORTED_LATE = ("parlour.chain.contract", "parlour.chain.result_gas")
 FOR_NAMES = ("precis_i18n", "confusable_homoglyphs")
-UNWANTED = (
-    *("_pyrepl", "doctest", "html", "http", "mailbox", "multiprocessing", "pdb", "pickletools"),
-    *("pydoc", "unittest", "wsgiref", "xml", "encodings/cp", "encodings/mac_", "encodings/iso"),
+UNWANTED = re.compile(
+    r"_pydatetime|_pyio|_pyrepl|argparse|configparser|ctypes|doctest|ftplib|html|http|imaplib"
+    r"|mailbox|multiprocessing|optparse|pdb|pickletools|poplib|pydoc|smtplib|statistics|tarfile"
+    r"|unittest|wsgiref|xml|encodings/(cp(?!437)|iso|koi|mac_)"
 )
+"""The rest of the standard library comes as source, for whatever imports it later."""
 _UNCHECKED = (1).to_bytes(4, "little") + bytes(8)
 
 Files = Iterator[tuple[str, bytes]]
@@ -32,8 +35,8 @@ def standard_library(imported: set[str]) -> Files:
     with ZipFile(next(path for path in sys.path if path.endswith(".zip"))) as archive:
         for name in archive.namelist():
             if f"{archive.filename}/{name}" in imported:
-                yield compiled(name, archive.read(name), optimize=1)
-            elif not name.startswith(UNWANTED):
+                yield compiled(name, archive.read(name), optimize=1 if "pyodide" in name else 2)
+            elif not UNWANTED.match(name):
                 yield name, archive.read(name)
 
 

@@ -92,12 +92,16 @@ class Rogue:
         self._offer = {"type": "terms", "terms": terms.to_json(), "names": names}
         self.send(self._offer)
 
-    def begin(self, terms=None, consent=True):
-        self.offer(terms or self.gather())
+    def prepare(self, terms, consent=True):
+        self.offer(terms)
         self.transcript = Transcript(self.terms)
         self.transcript.add_consent(self.seat, self.ledger.wallet.consent(self.terms))
         if consent:
             self.send(messages.consent(self.seat, self.transcript.consents[self.seat]))
+        return self
+
+    def begin(self, terms=None, consent=True):
+        self.prepare(terms or self.gather(), consent)
         while not self.transcript.has_all_consents:
             self.hear()
         return self

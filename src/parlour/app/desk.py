@@ -150,8 +150,10 @@ def _next_table(sitting: Sitting) -> str:
 def _leave(id_: str) -> None:
     """The page has gone elsewhere. A seat that may still need guarding stays open."""
     with _opening:
-        if id_ in _sittings and _sittings[id_].drawer.kept.state in ("final", "handed over"):
-            _sittings.pop(id_).close()
+        if sitting := _sittings.get(id_):
+            sitting.is_shown = False
+            if sitting.drawer.kept.state in ("final", "handed over"):
+                _sittings.pop(id_).close()
 
 
 def _forget(id_: str) -> None:

@@ -33,7 +33,6 @@ from parlour.web.tables.plan import Plan
 
 _RECALLED = 40
 _TROUBLE_PAUSE = 2
-_PERSON = Manners(cast(Any, None), is_attended=lambda: True)
 
 
 class _Alone(Peers):
@@ -52,6 +51,8 @@ class Sitting:
         self.peers: Peers = _Alone(Invite.parse(drawer.kept.invite))
         self.sequel: Booking | None = None
         """The table at which play goes on, if this one closed because a player left."""
+        self.is_shown = False
+        """Then the player chooses when to start the clock of somebody who is only thinking."""
         self._ledger: PageLedger | None = None
         self._failure: ParlourError | None = None
         self._started: TableRunner | None = None
@@ -100,7 +101,7 @@ class Sitting:
 
     def watch(self) -> None:
         """A page has come to the table, and needs what went before."""
-        self._told = None
+        self._told, self.is_shown = None, True
         self.changed()
 
     def changed(self) -> None:
@@ -182,7 +183,7 @@ class Sitting:
         if runner is not self._started and not isinstance(self.peers, _Alone):
             self._started = runner
             runner.listeners.append(self.changed)
-            runner.start(_PERSON)
+            runner.start(Manners(cast(Any, None), is_attended=lambda: self.is_shown))
 
     def _news(self, now: TableSnapshot | None) -> list[object]:
         if now is None:
