@@ -252,10 +252,23 @@ def test_secret_may_be_chosen_early_but_only_once():
 
 
 class EndlessMorra(Morra):
+    """Opening a secret clears what it could be checked against, as a new round would."""
+
+    cleared = frozenset()
+
+    def seal(self):
+        self.cleared -= {self.seat}
+        super().seal()
+
     def open(self, secret):
+        seat = self.seat
         super().open(secret)
+        self.cleared |= {seat}
         if self.need is Need.OVER:
             self.need, self.seat, self.winners = Need.SEAL, 0, ()
+
+    def is_truthful(self, seat, secret):
+        return seat not in self.cleared
 
 
 def test_each_round_has_its_own_secret_and_salt():
@@ -331,4 +344,4 @@ def test_catching_up_sends_the_last_steps_and_a_greeting_proves_the_seat():
     friends.play("roll")
     assert [each.get("n") for each in ben.catch_up()] == [None, None, 3, 4, 5]
     assert signer(bytes(32), ben.sign_greeting(bytes(32))) == friends.terms.seats[1].key
-    assert ben.need is Need.MOVE
+    assert [words.split()[0] for _, words in ben.transcript.moves()] == ["roll", "dice"]

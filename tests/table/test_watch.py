@@ -23,9 +23,10 @@ def held(state, status=Status.RUNNING, deadline=CLOCK, **more):
 def watch_of(seat, **how):
     watch = Watch(seat, seat.terms.seats[min(seat.local)].account, **how)
 
-    def see(slot=UNSEEN, time=0, waited=0, block_time=None, block=10, is_courteous=False, **log):
+    def see(slot=UNSEEN, time=0, waited=0, block_time=None, block=10, **log):
+        how = {"is_courteous": True} if log.pop("is_courteous", False) else {}
         reading = Reading(block, time if block_time is None else block_time, time, slot, **log)
-        return watch.see(reading, waited, is_courteous=is_courteous)
+        return watch.see(reading, waited, **how)
 
     return see
 
@@ -132,6 +133,14 @@ def test_old_state_is_answered_with_the_latest_checkpoint():
     assert ann.posted == -1
 
 
+def test_own_step_goes_with_the_checkpoint_before_it():
+    ann, _ = (friends := Friends()).begin()
+    ann.play(0, "roll")
+    friends.effects(ann)
+    call = watch_of(ann)(held(ann.transcript.state(1)))
+    assert steps_in(call) == pack_steps(ann.transcript.steps[2:])
+
+
 def test_own_steps_are_posted_and_anothers_never():
     ann, ben = (friends := Friends()).begin()
     slot = held(ann.transcript.head)
@@ -183,6 +192,15 @@ def test_table_that_posts_every_step_does_so_forty_at_a_time():
     assert steps_in(see(slot)) == pack_steps(seat.transcript.steps[2:42])
 
 
+def test_table_that_posts_every_step_does_not_skip_to_its_signed_end():
+    seat = Friends(goal=4).alone(on_chain=True)
+    while not seat.has_signed_end:
+        seat.play(seat.deciding, seat.transcript.head.game.moves()[-1])
+        seat.effects()
+    see = watch_of(seat, posts_every_step=True)
+    assert (name(see()), name(see(held(seat.transcript.head)))) == ("advance", "finish")
+
+
 def test_time_out_is_claimed_by_a_block_and_an_idle_chain_is_nudged():
     _, ben = Friends().begin()
     see, slot = watch_of(ben), held(ben.transcript.head)
@@ -215,6 +233,20 @@ def test_rival_step_in_the_log_is_accused():
     assert name(watch_of(ben)()) == "accuse"
 
 
+def test_rival_branch_of_a_marked_seat_is_waived_and_never_built_on():
+    ann, ben, _ = (friends := Friends(players=3)).begin()
+    ann.play(0, "roll")
+    ann.effects()
+    for step in ann.transcript.steps[3:]:
+        ben.receive(messages.step(step))
+    ben.receive(messages.step(friends.signed(ann.transcript, friends.secrets[0].reveal(0))))
+    rival = friends.signed(ben.transcript, friends.secrets[0].reveal(0)[:32] + bytes(32), 4)
+    slot = held(rival.state, marked=(0,))
+    log = {"posted": [as_posted(rival)], "proofs": [friends.resignation(0)]}
+    assert watch_of(ben)(slot, 30, **log) is None
+    assert ben.transcript.waivers[1].state_hash == rival.state.hash
+
+
 def test_result_is_taken_after_its_confirmations_and_watched_until_final():
     ann, _ = (friends := Friends(goal=4)).begin()
     friends.play_out()
@@ -227,7 +259,8 @@ def test_result_is_taken_after_its_confirmations_and_watched_until_final():
     assert see(slot, 31, block_time=0, result=result) is NUDGE
     assert ann.effects() == ([], [], ["The result is mined; waiting for 1 confirmation."])
     assert see(slot, block=11, result=result) is see(slot, block=11, result=result) is None
-    assert (kinds(ann.effects().entries), ann.history.recorded_by) == (["outcome"], b"t" * 32)
+    entries, _, notices = ann.effects()
+    assert (kinds(entries), notices, ann.history.recorded_by) == (["outcome"], [], b"t" * 32)
     assert not ann.is_final
     assert see() is None
     assert (ann.history.outcome, name(see())) == (None, "finish")
@@ -241,7 +274,7 @@ def test_record_ends_where_the_referee_timed_a_seat_out():
     ann, _ = (friends := Friends()).begin()
     slot = held(ann.transcript.head, Status.TIMED_OUT)
     friends.play("roll")
-    watch_of(ann)(slot, result=Result(b"t" * 32, 1, is_final=True))
+    watch_of(ann)(slot, result=Result(b"t" * 32, 10, is_final=True))
     assert ann.transcript.head.n == 2
 
 
@@ -329,6 +362,7 @@ def test_seat_that_is_out_posts_nothing_unless_it_is_the_host():
     assert not cy.on_chain
     assert name(watch_of(cy)(ticking, CLOCK + 1)) == "timeOut"
     assert watch_of(cy)(slot) is None
+    assert watch_of(cy)(ticking._replace(digest=b"x" * 20), CLOCK + 1) is None
 
 
 def test_dispute_is_priced_by_the_length_of_the_game_and_its_seats():

@@ -3,12 +3,12 @@
 import math
 import struct
 from collections.abc import Sequence
-from copy import copy
 from dataclasses import dataclass
 from functools import cache
 from typing import Literal, NamedTuple, Self
 
 from parlour.errors import Refusal
+from parlour.games.copying import copy
 from parlour.games.options import MAX_GOAL, MAX_PLAYERS, Option
 from parlour.games.rules import (
     CHANCE_DUE,

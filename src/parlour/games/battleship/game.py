@@ -1,7 +1,6 @@
 """The order of play. Every answer is only a claim, until the winner opens their fleet."""
 
 from collections.abc import Sequence
-from copy import copy
 from dataclasses import dataclass
 from itertools import compress
 from typing import NamedTuple, Self
@@ -9,6 +8,7 @@ from typing import NamedTuple, Self
 from parlour.errors import Refusal
 from parlour.games.battleship import fleet
 from parlour.games.battleship.grid import ANSWER_NAMES, Grid, GridView
+from parlour.games.copying import copy
 from parlour.games.rules import (
     ANSWER_DUE,
     CHANCE_DUE,

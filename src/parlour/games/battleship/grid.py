@@ -1,11 +1,11 @@
 """What one seat has claimed about the shots at its own grid."""
 
-from copy import copy
 from dataclasses import dataclass
 from typing import Self
 
 from parlour.errors import Refusal
 from parlour.games.battleship.fleet import SHIP_SQUARES, SHIPS, SQUARE_NAMES, ships_by_square
+from parlour.games.copying import copy
 
 MISS, HIT, SUNK = range(3)
 """Answers. A sinking is `SUNK` plus the ship's number."""

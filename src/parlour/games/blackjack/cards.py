@@ -1,9 +1,9 @@
 """Cards, hands and the shoe. A card is 4 * rank + suit, both counted from 0."""
 
-from copy import copy
 from typing import Self
 
 from parlour.errors import Refusal
+from parlour.games.copying import copy
 from parlour.games.rules import Randomness
 
 RANKS = "A23456789TJQK"

@@ -1,11 +1,11 @@
 """One player's stakes and payment. Amounts are in half chips, so that all are whole."""
 
-from copy import copy
 from enum import IntEnum
 from typing import Literal, NamedTuple, Self
 
 from parlour.errors import Refusal
 from parlour.games.blackjack.cards import PERFECT_PAIR, VALUES, Hand
+from parlour.games.copying import copy
 
 MAX_CHIPS = 10**12
 MAX_HANDS = 4

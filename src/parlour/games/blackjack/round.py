@@ -1,13 +1,13 @@
 """The order of a round: whose move or whose card comes next."""
 
 from collections.abc import Sequence
-from copy import copy
 from enum import IntEnum
 from operator import attrgetter
 from typing import Self
 
 from parlour.games.blackjack.cards import Hand, Shoe, pair_odds
 from parlour.games.blackjack.player import SEATED, Payment, Player
+from parlour.games.copying import copy
 from parlour.games.rules import CHANCE_DUE, MOVE_DUE, Need, Rules, Standing
 
 

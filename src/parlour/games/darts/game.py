@@ -2,11 +2,11 @@
 
 import struct
 from collections.abc import Sequence
-from copy import copy
 from dataclasses import dataclass
 from typing import Self
 
 from parlour.errors import Refusal
+from parlour.games.copying import copy
 from parlour.games.darts.dart import BOARD, Dart, Landing
 from parlour.games.darts.score import Score
 from parlour.games.options import MAX_GOAL, Option
