@@ -4,6 +4,7 @@ import pytest
 
 from parlour.games import GAMES
 from parlour.games.pig import Pig
+from parlour.table import messages
 from parlour.table.calls import CLOCK_STOPPED, Slot, pack_steps
 from parlour.table.outcome import Exit, Outcome, Status
 from parlour.table.reading import Reading, Result
@@ -193,7 +194,7 @@ def test_table_that_posts_every_step_does_so_forty_at_a_time():
 
 
 def test_table_that_posts_every_step_does_not_skip_to_its_signed_end():
-    seat = Friends(goal=4).alone(on_chain=True)
+    seat = Friends(goal=4).alone(on_chain=True, relays=True)
     while not seat.has_signed_end:
         seat.play(seat.deciding, seat.transcript.head.game.moves()[-1])
         seat.effects()
