@@ -19,6 +19,7 @@ from parlour.store.secrets import own_key
 from parlour.table import messages
 from parlour.table.crypto import Key
 from parlour.table.outcome import Status
+from parlour.table.transcript import Resignation
 from tests.support.proxy import Proxy, capping_logs
 from tests.support.rogue import Rogue, eventually
 from tests.support.screen import Screen
@@ -169,13 +170,15 @@ def test_dispute_is_polled_calmly_and_ends_on_a_chain_that_is_slow_and_idle(star
             assert "P1 wins!" in ann.finish().out
 
 
-def test_winner_at_a_table_of_three_records_the_signed_end_at_once(rogue, join):
+def test_host_who_resigns_after_the_signed_end_erases_no_win(rogue, join):
     cheat = rogue("pig", seat=2, players=3, goal=1)
     joiners = [join(cheat, who=who, patience=999) for who in ("ann", "ben")]
     cheat.begin().play_until(choose=cheat.never_holding)
-    started = time.monotonic()
-    assert sorted(each.finish().json["transactions"] for each in joiners) == [0, 1]
-    assert time.monotonic() - started < 30, "That is the host's head start in a duel."
+    signature = cheat.secrets.key.sign(cheat.terms.resignation_message())
+    cheat.post(cheat.calls().forfeit(Resignation(2, signature)))
+    (winner,) = cheat.head.game.winners
+    assert [each.finish().json["winners"] for each in joiners] == [[winner]] * 2
+    assert cheat.slot.winners == (winner,)
 
 
 def test_stored_table_of_an_unknown_game_stops_no_other(parlour, home):

@@ -103,14 +103,15 @@ def test_host_posts_a_duels_end_first(clock, head_start):
     assert not ben.on_chain
 
 
-def test_winner_of_three_posts_the_end_at_once():
+def test_winner_of_three_posts_the_end_at_once_on_the_first_referee_only():
     seats = [Friends(players=3, goal=4).seat_for(at, entries=journal) for at, journal in _ended(3)]
     (winner,) = seats[0].transcript.head.game.winners
-    assert [name(watch_of(seat)()) for seat in seats] == [
+    assert [watch_of(seat)() for seat in seats] == [None] * 3
+    assert [name(watch_of(seat, is_first_release=True)()) for seat in seats] == [
         "finish" if at == winner else None for at in range(3)
     ]
     duellists = [Friends(goal=4).seat_for(at, entries=journal) for at, journal in _ended(2)]
-    assert [watch_of(seat)() for seat in duellists] == [None, None]
+    assert [watch_of(seat, is_first_release=True)() for seat in duellists] == [None, None]
 
 
 def _ended(players):

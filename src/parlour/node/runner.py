@@ -312,6 +312,7 @@ class TableRunner:
                 wallet.address,
                 ledger.chain.confirmations,
                 posts_every_step=self.setup.mode is Mode.CHAIN,
+                is_first_release=self._reader.referee.version == 1,
             )
             is_attended = self._autoplay is not None and self._autoplay.manners.is_attended()
             is_courteous = is_attended and seat.awaited in self.connected

@@ -31,11 +31,16 @@ class Watch:
     """Posts a node's own steps and not another's, so that a cheat cannot run up its bill."""
 
     def __init__(
-        self, seat: Seat, payer: bytes, confirmations: int = 0, posts_every_step: bool = False
+        self,
+        seat: Seat,
+        payer: bytes,
+        confirmations: int = 0,
+        posts_every_step: bool = False,
+        is_first_release: bool = False,
     ) -> None:
         self._seat, self._payer = seat, payer
         self._confirmations, self._posts_every_step = confirmations, posts_every_step
-        self._said = ""
+        self._is_first_release, self._said = is_first_release, ""
 
     def see(
         self,
@@ -148,9 +153,10 @@ class Watch:
             return None
         if not (seat.has_signed_end or transcript.forfeit):
             return self._defend(reading) if seat.on_chain and not seat.is_out else None
-        # With three seats or more, another's forfeit could get there first and erase a win.
+        # On the first referee, with three seats or more, another's forfeit would erase a win.
         has_won = not seat.local.isdisjoint(transcript.head.game.winners)
-        is_urgent = (has_won and len(seat.terms.seats) > 2) or self._expires_soon(reading)
+        is_at_risk = has_won and self._is_first_release and len(seat.terms.seats) > 2
+        is_urgent = is_at_risk or self._expires_soon(reading)
         is_urgent = is_urgent or isinstance(transcript.forfeit, Accusation)
         return self._defend(reading) if is_urgent or not is_hosts_turn else None
 
