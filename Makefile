@@ -97,8 +97,8 @@ assets: $(READY)
 chain: $(READY)
 	$(NPX) anvil --state .chain.json --state-interval 5 --block-time 2 --mixed-mining $(ARGS)
 
-bench: $(READY)
-	for name in $(or $(ARGS),gas startup latency bots web scores); do $(BIN)/python -m bench.$$name || exit; done
+bench: app
+	for name in $(or $(ARGS),gas startup latency bots web scores app); do $(BIN)/python -m bench.$$name || exit; done
 
 # Needs uv, which set-up itself does not.
 lock:

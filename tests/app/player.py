@@ -116,10 +116,14 @@ class Player(Tab):
 
     def forget(self):
         """So that a table that a test leaves unfinished does not go on being guarded."""
+        self.plan(moves=[], isEager=False, sits=False)
         if "#/table/" in self.page.url and self.kept and self.kept["state"] != "final":
-            self.kill()
-            self._was_at = self.url
-            self.revive()
+            if self(".frame").count():
+                self.open_seat()
+            self("button", has_text=re.compile("^(Leave|Forget this seat)$")).last.click()
+            if self.kept and self.kept["state"] != "waiting":
+                self.button("Yes, forget it").click()
+            self.page.wait_for_url("**#/")
         self.go("")
 
     def _note_request(self, request):

@@ -15,7 +15,11 @@ class Joined:
     """What those tests do with a process of `parlour join`."""
 
     def __init__(self, player):
-        self.player, self.type, self.kill = player, player.type, player.kill
+        self.player = player
+
+    def type(self, *lines):
+        """The console takes a bare square for a shot."""
+        self.player.type(*(f"fire {line}" if line[0].isupper() else line for line in lines))
 
     def expect(self, pattern):
         self.player.reads(pattern.replace("The table is void", "The game never got under way"))

@@ -14,8 +14,6 @@ from tests.web.harness import HERE, LIFTED, OPEN, Site
 from tests.web.tabs import Tab
 from tools.anvil import Anvil
 
-ORDERED_SHOTS = [f"fire {row}{column}" for row in "ABCDEFGHIJ" for column in range(1, 11)]
-
 
 @pytest.mark.parametrize("game", ["pig --option goal=15", "darts --option goal=40", "morra"])
 def test_one_wallet_signature_plays_a_whole_game(host, ann, tmp_path, game):
@@ -32,12 +30,15 @@ def test_battleship_with_a_fleet_that_the_page_draws(host, ann, tmp_path):
     hosting = host("battleship --seat bot --json")
     ann.join(hosting.invite, plain=False)
     ann.button("Random").click()
-    ann.button("Ready").click()
+    ann.button("Done").click()
     expect(ann(".status.yours")).to_be_visible()
     assert not ann.out_of_view()
     ann.go("")
-    ann.type(*ORDERED_SHOTS)
+    ann.type("fire A1")
     ann.link("Your game of Battleship needs you").click()
+    ann.reads("Ann: fire A1.*Ann: answer")
+    ann.button("Resign").click()
+    ann.button("Yes, resign").click()
     record = ann.download("Save the record", tmp_path / "ann.json")
     assert [words.split()[0] for words in record["moves"][:2]] == ["place", "place"]
     assert len(record["moves"][1].split()) == 6
