@@ -133,6 +133,7 @@ def test_the_page_the_replay_and_the_profile_tell_who_left_and_why(site, visit):
     for guest in (ann, ben):
         play_until(lambda shown: not due(shown), table, guest)
     quitter, watcher = (visit(f"{site.url}/table/{table}", each) for each in (ann, others[0]))
+    expect(watcher(".log")).to_contain_text("rolls")  # so its socket is open
     quitter.button("Resign").click()
     quitter.button("Yes, resign").click()
     expect(quitter(".result")).to_contain_text("You resigned. The others play on.")
