@@ -185,3 +185,9 @@ export function Icon({ name }: { name: keyof typeof ICONS }) {
     </svg>
   );
 }
+
+/** A browser would end a line between a sign and its dollars, and a loss would read as a gain. */
+export function Amounts({ text = "" }: { text?: string }) {
+  const parts = text.split(/([+−]\$[\d,.]+)/);
+  return <>{parts.map((part, at) => (at % 2 ? <span class="amount">{part}</span> : part))}</>;
+}

@@ -2,7 +2,7 @@
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { titleOf } from "../core/about";
 import { useAnswer } from "../core/api";
-import { Button } from "../core/controls";
+import { Amounts, Button } from "../core/controls";
 import { announce } from "../core/messages";
 import { useTitle } from "../core/router";
 import type { Shape } from "../core/types";
@@ -119,7 +119,9 @@ function Replay({ id, replay }: { id: string; replay: Shape<"Replay"> }) {
       }
     >
       <div class="status stepper" data-repeats>
-        <p class={at === end ? "final" : undefined}>{steps[at]?.text}</p>
+        <p class={at === end ? "final" : undefined}>
+          <Amounts text={steps[at]?.text} />
+        </p>
         <Button off={at === 0} onClick={() => step(-1)}>
           Back
         </Button>
@@ -165,7 +167,7 @@ function Moves({ texts, at, seek }: { texts: string[]; at: number; seek: (to: nu
               tabIndex={first + offset === at ? 0 : -1}
               onClick={() => seek(first + offset)}
             >
-              {text}
+              <Amounts text={text} />
             </button>
           </li>
         ))}

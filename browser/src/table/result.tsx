@@ -2,7 +2,7 @@
 import { useEffect, useRef } from "preact/hooks";
 import { findGame } from "../core/about";
 import { post, request } from "../core/api";
-import { Button, type Parent, useBusy } from "../core/controls";
+import { Amounts, Button, type Parent, useBusy } from "../core/controls";
 import { attempt } from "../core/messages";
 import { go } from "../core/router";
 import type { Snapshot } from "../core/types";
@@ -50,7 +50,9 @@ export function Verdict({
   }, []);
   return (
     <section class="result" tabIndex={-1} ref={section}>
-      <h2>{farewell.headline}</h2>
+      <h2>
+        <Amounts text={farewell.headline} />
+      </h2>
       <p role="status">{[farewell.cause, note].join(" ").trim()}</p>
       <div class="row">{children}</div>
     </section>

@@ -1,7 +1,7 @@
 // Beside the table: what has happened, and the chat.
 import { useState } from "preact/hooks";
 import { post } from "../core/api";
-import { Form, Input } from "../core/controls";
+import { Amounts, Form, Input } from "../core/controls";
 import { withLogin } from "../core/login";
 import type { Line } from "./session";
 
@@ -13,7 +13,8 @@ function Lines({ title, lines, none }: { title: string; lines: Line[]; none: str
         {!lines.length && <li class="note">{none}</li>}
         {lines.map(({ id, name, text }) => (
           <li key={id}>
-            {name && <bdi class="speaker">{name}</bdi>} {name ? <bdi>{text}</bdi> : text}
+            {name && <bdi class="speaker">{name}</bdi>}{" "}
+            {name ? <bdi>{text}</bdi> : <Amounts text={text} />}
           </li>
         ))}
       </ol>
