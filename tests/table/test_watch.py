@@ -135,12 +135,14 @@ def test_old_state_is_answered_with_the_latest_checkpoint():
     assert ann.posted == -1
 
 
-def test_own_step_goes_with_the_checkpoint_before_it():
-    ann, _ = (friends := Friends()).begin()
+def test_only_an_own_step_goes_with_the_checkpoint_before_it():
+    ann, ben = (friends := Friends()).begin()
     ann.play(0, "roll")
-    friends.effects(ann)
-    call = watch_of(ann)(held(ann.transcript.state(1)))
-    assert steps_in(call) == pack_steps(ann.transcript.steps[2:])
+    ben.go_on_chain("")
+    ben.receive(friends.effects(ann).messages[0])
+    old = held(ann.transcript.state(1))
+    assert steps_in(watch_of(ann)(old)) == pack_steps(ann.transcript.steps[2:])
+    assert steps_in(watch_of(ben)(old)) == b""
 
 
 def test_own_steps_are_posted_and_anothers_never():
