@@ -29,4 +29,5 @@ print(json.dumps({"language": "Solidity", "sources": sources, "settings": settin
 PYTHON
 
 exec "$folder/bin/slither" "$folder/input.json" --compile-force-framework solc-json \
-    --solc .venv/solc/solc-v* --filter-paths node_modules/ --fail-pedantic "$@"
+    --solc .venv/solc/solc-v* --filter-paths node_modules/ --fail-pedantic \
+    --triage-database tools/slither.db.json "$@"
