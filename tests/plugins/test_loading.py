@@ -29,6 +29,9 @@ BROKEN = {
     "class Game(Morra): name, title, points = 'late', 'Late', None": "TypeError",
     "class Game(Morra): name, title, players = 'trio', 'Trio', 3": "must override _put_out",
     "class Game(Morra): name, title, players = 'crowd', 'Crowd', 7": "over 6 players",
+    "class Game(Morra): name, title, VERBS = 'a', 'A', (Verb('hint'),)": "'hint' is reserved",
+    "class Game(Morra): name, title, VERBS = 'b', 'B', (Verb('Go'),)": "verb 'Go'",
+    "class Game(Morra): name, title, OPTIONS = 'c', 'C', (Option('players', 2, 2, 3),)": "not copy",
 }
 
 
@@ -56,7 +59,7 @@ def run(*words, program=BIN / "parlour"):
 def test_each_broken_plug_in_gets_one_warning_and_harms_nothing_else(folder):
     for index, source in enumerate(BROKEN):
         (folder / f"bad{index:02}.py").write_text(
-            f"from parlour.games.morra import Morra\n{source}\n"
+            f"from parlour.games.morra import Morra\nfrom parlour.games.rules import *\n{source}\n"
         )
         install(folder, f"bad{index:02}:Game")
     ran = run("simulate", "liars-dice", "--games=20", "--jobs=2", "--json")
@@ -100,6 +103,15 @@ def test_foundrys_file_gives_the_same_contract_as_apes(request):
 def test_a_damaged_contract_file_is_named(contract_file, text):
     contract_file.write_text(text)
     with pytest.raises(NoContract, match=r"LiarsDice\.json is no contract"):
+        plugged.__wrapped__(liars_dice.LiarsDice)
+
+
+@pytest.mark.parametrize("function", ["forfeit", "checkSecret"])
+def test_a_contract_that_lacks_a_function_is_never_used(request, function):
+    data = json.loads(Path(liars_dice.__file__).with_name("LiarsDice.json").read_text())
+    data["abi"] = [entry for entry in data["abi"] if entry.get("name") != function]
+    request.getfixturevalue("contract_file").write_text(json.dumps(data))
+    with pytest.raises(NoContract, match=f"has no function {function}"):
         plugged.__wrapped__(liars_dice.LiarsDice)
 
 

@@ -8,17 +8,19 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from parlour.errors import ParlourError
+from parlour.errors import ParlourError, listed
 from parlour.files import read_file
 from parlour.games import BUILT_IN, GAMES
 from parlour.games.plugins import contract_name
-from parlour.games.rules import Rules
+from parlour.games.rules import Rules, SecretRules
 
 FOLDER = Path(__file__).parent / "compiled"
 CONTRACTS = ("Referee", "EvenOrOdd", *(game.title for game in BUILT_IN.values()))
 # The keys of the creation code, of the runtime code, and of the digits within each.
 _APE_KEYS = ("deploymentBytecode", "runtimeBytecode", "bytecode")
 _FOUNDRY_KEYS = ("bytecode", "deployedBytecode", "object")
+_FUNCTIONS = ("setup", "play", "draw", "report", "standing", "forfeit", "disqualify")
+_SECRET_FUNCTIONS = ("checkSecret", "seal", "open")
 
 
 class NoContract(ParlourError):
@@ -50,26 +52,34 @@ def shipped(name: str) -> Artifact:
     return Artifact(name, data["abi"], creation_code, runtime_code)
 
 
+def contract_file(game: type[Rules]) -> Path:
+    return Path(inspect.getfile(game)).with_name(f"{contract_name(game.title)}.json")
+
+
 @cache
 def plugged(game: type[Rules]) -> Artifact:
     """From the JSON file beside the game's module, as Ape or Foundry wrote it."""
-    path = Path(inspect.getfile(game)).with_name(f"{contract_name(game.title)}.json")
+    path = contract_file(game)
     # Not the whole path, as a site's guests read this too.
     shown = f"{path.parent.name}/{path.name}"
+    offline = f"{game.title} plays only offline"
     if not path.exists():
-        raise NoContract(f"{game.title} plays only offline until its contract is in {shown}.")
+        raise NoContract(f"{offline} until its contract is in {shown}.")
     try:
         data = json.loads(read_file(path))
         *keys, digits = _APE_KEYS if _APE_KEYS[0] in data else _FOUNDRY_KEYS
         codes = [bytes.fromhex(data[key][digits].removeprefix("0x")) for key in keys]
         abi = [entry for entry in data["abi"] if entry["type"] in ("function", "error")]
-        if all(codes):
-            return Artifact(game.title, abi, *codes)
+        names = {entry["name"] for entry in abi}
     except (ParlourError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        pass
-    raise NoContract(
-        f"{game.title} plays only offline, as {shown} is no contract compiled by Ape or Foundry."
-    )
+        codes = []
+    if not (codes and all(codes)):
+        raise NoContract(f"{offline}, as {shown} is no contract compiled by Ape or Foundry.")
+    # Some are first called in a dispute, which the referee could then never end.
+    needed = _FUNCTIONS + _SECRET_FUNCTIONS * issubclass(game, SecretRules)
+    if lacking := [name for name in needed if name not in names]:
+        raise NoContract(f"{offline}, as {shown} has no function {listed(lacking)}.")
+    return Artifact(game.title, abi, *codes)
 
 
 def lack_of_contract(game: type[Rules]) -> str | None:

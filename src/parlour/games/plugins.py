@@ -6,12 +6,15 @@ import re
 from collections.abc import Collection, Iterator
 
 from parlour.errors import ParlourError, quoted
+from parlour.games.description import described
 from parlour.games.options import MAX_PLAYERS
 from parlour.games.rules import Rules
 
 GROUP = "parlour.games"
 _NAME, _TITLE = r"[a-z][a-z0-9-]{0,23}", r"[A-Za-z][A-Za-z0-9 '’-]{0,23}"
 _RESERVED = ("evenorodd", "referee")
+# The prompt and the records give these a meaning of their own.
+_COMMANDS = "q|quit|exit|help|rules|hint|say|clock|resign|forfeit|disqualify|seal|open"
 
 
 def installed(known: Collection[type[Rules]]) -> Iterator[type[Rules]]:
@@ -45,13 +48,18 @@ def _checked(game: object, known: Collection[type[Rules]]) -> type[Rules]:
         raise ParlourError("its name or title is taken")
     # Menus and the site's list of games do this for every game, so none may fail there.
     first = game.start()
-    first.view(first.seat).describe(["Player"] * first.seats)
+    described(first.view(first.seat), ["Player"] * first.seats)
     first.encode()
     if not (game.VERBS and first.options.keys() == set(game.option_names())):
         raise ParlourError("it has no verbs, or options that it does not report")
+    for word in (verb.word for verb in game.VERBS):
+        if re.fullmatch(_COMMANDS, word) or not re.fullmatch(_NAME, word):
+            raise ParlourError(f"its verb {quoted(word)} is reserved, or does not match {_NAME}")
     most = {option.name: option.high for option in game.OPTIONS}.get("players", first.players)
     if most > MAX_PLAYERS:
         raise ParlourError(f"it has over {MAX_PLAYERS} players")
+    if "players" in first.options and game.start({"players": most}).players != most:
+        raise ParlourError("it does not copy its option players to self.players")
     # Found out only when somebody quits, this would leave a table undefended.
     if (most > 2 or not first.is_duel) and game._put_out is Rules._put_out:
         raise ParlourError("it is not always a game of two, so it must override _put_out")

@@ -5,6 +5,7 @@ from copy import deepcopy
 from random import Random
 from typing import Any, cast
 
+from parlour.games.description import described
 from parlour.games.match import Judge, Match
 from parlour.games.rules import Need, Rules, SecretRules, View
 from parlour.testing.twins import Call, apply, call_words
@@ -42,7 +43,7 @@ def check_secrecy(first: Rules, rng: Random, choose: _Chooser, most_steps: int) 
             # On a copy, so that not even a seat's own secret reaches the node.
             fair = deepcopy(node).view(seat, secrets[seat]) if seat in secrets else node.view(seat)
             who = "an onlooker" if seat is None else f"seat {seat}"
-            assert (view, view.describe(names)) == (fair, fair.describe(names)), (
+            assert (view, described(view, names)) == (fair, described(fair, names)), (
                 f"The view of {who} leaks a secret.\n  After:     {', '.join(told)}\n"
                 f"  It shows:  {view}\n  Not just:  {fair}"
             )

@@ -10,6 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from parlour.errors import listed
+from parlour.games.description import described
 from parlour.games.rules import Rules, View
 
 V = TypeVar("V", bound=View)
@@ -45,7 +46,7 @@ class Screen(Generic[V]):
         )
 
     def board(self, view: V) -> RenderableType:
-        parts = view.describe(self.names)
+        parts = described(view, self.names)
         return Group(
             self.scoreboard(view), *(line for part in parts for line in ("", _drawn(part)))
         )
