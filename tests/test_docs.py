@@ -3,6 +3,7 @@
 import doctest
 import json
 import re
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -28,6 +29,20 @@ def test_python_gives_what_it_shows(page):
     results = doctest.testfile(str(ROOT / page), module_relative=False)
     assert results.attempted > 0
     assert results.failed == 0
+
+
+def test_the_public_names_are_those_that_their_modules_export():
+    rows = re.findall(r"^\| `(parlour\.\S+)` \| (.*?) \|", PAGES[1].read_text(), re.MULTILINE)
+    assert rows
+    for name, cell in rows:
+        module, public = import_module(name), set(re.findall(r"\w+", cell))
+        assert public <= vars(module).keys()
+        assert public == set(getattr(module, "__all__", public))
+
+
+def test_readme_leads_to_every_page():
+    index = PAGES[0].read_text().partition("## Manual")[2]
+    assert [page for page in PAGES[1:] if f"({page.relative_to(ROOT)})" not in index] == []
 
 
 def test_record_in_the_manual_gives_the_line_shown(parlour):
