@@ -18,6 +18,8 @@ from pathlib import Path
 from typing import Any
 
 import httpx
+import orjson
+import uvloop
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed
 
@@ -129,7 +131,7 @@ class Pair:
     async def _read(self, seat: int) -> None:
         try:
             async for text in self.sockets[seat]:
-                message = json.loads(text)
+                message = orjson.loads(text)
                 if message["type"] == "table":
                     self.tables[seat] = message
                 elif message["type"] == "played" and self._flying:
@@ -239,7 +241,7 @@ async def finish_a_game(site: Site, key: str) -> None:
                 move, moved_at = table["hands"][0]["view"]["moves"][-1], table["step"]
                 message = {"type": "move", "seat": 0, "move": move, "step": moved_at}
                 await socket.send(json.dumps(message))
-            heard = json.loads(await socket.recv())
+            heard = orjson.loads(await socket.recv())
             table = heard if heard["type"] == "table" else table
 
 
@@ -264,7 +266,7 @@ def main() -> None:
     for measure in (load, restart, memory):
         if measure.__name__ in (set(filter(str.isalpha, sys.argv[1:])) or [measure.__name__]):
             with tempfile.TemporaryDirectory() as home:
-                if not asyncio.run(measure(home)):
+                if not uvloop.run(measure(home)):
                     missed.append(measure.__name__)
     sys.exit(f"Missed the target for: {', '.join(missed)}" if missed else None)
 

@@ -128,7 +128,7 @@ async def _connect(address: str, **_: object) -> AsyncIterator[Any]:
 
 
 class _Model:
-    """The site's answers, as records. Nothing from outside is parsed into one here."""
+    """The site's plan of a table, as a record. Nothing from outside is parsed into one here."""
 
     _defaults: dict[str, Any] = {}  # noqa: RUF012
 
@@ -146,7 +146,7 @@ def _field(default: object = None, default_factory: object = None, **_: object) 
     return default_factory or default
 
 
-def _dumps(value: object, default: Callable[[Any], Any], _: object) -> str:
+def _dumps(value: object, default: Callable[[Any], Any], _: object) -> bytes:
     def plain(value: Any) -> Any:
         if isinstance(value, Enum):
             return value.value
@@ -158,7 +158,7 @@ def _dumps(value: object, default: Callable[[Any], Any], _: object) -> str:
             return list(map(plain, value))
         return plain(vars(value) if is_dataclass(value) else default(value))
 
-    return json.dumps(plain(value))
+    return json.dumps(plain(value)).encode()
 
 
 def _provide(name: str, **members: object) -> None:
@@ -198,8 +198,8 @@ def install() -> None:
         WebSocketException=_WebSocketException,
         InvalidStatus=_InvalidStatus,
     )
-    _provide("pydantic", BaseModel=_Model, Field=_field)
-    _provide("orjson", dumps=_dumps, loads=json.loads)
+    _provide("pydantic", BaseModel=_Model, Field=_field, PlainSerializer=lambda _: None)
+    _provide("orjson", dumps=_dumps)
     _provide(
         "regex",
         sub=lambda pattern, replacement, text: bridge.substitute(pattern, replacement, text),

@@ -1,6 +1,5 @@
 """One seat that this tab holds, from the lobby to the record."""
 
-import json
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -30,6 +29,7 @@ from parlour.table.fields import to_hex
 from parlour.table.watch import dispute_gas
 from parlour.web.tables.events import told
 from parlour.web.tables.plan import Plan
+from parlour.web.views import as_text
 
 _RECALLED = 40
 _TROUBLE_PAUSE = 2
@@ -176,7 +176,7 @@ class Sitting:
         plan.next, plan.chips = kept.next, kept.chips
         plan.why_closed = str(failure) if failure else None
         table = shown(plan, peers, now, kept.name) | {"own": self._own(now)}
-        bridge.tell(self.id, json.dumps([*self._news(now), table], default=vars))
+        bridge.tell(self.id, as_text([*self._news(now), table]))
         return _TROUBLE_PAUSE if now and now.trouble else None
 
     def _start(self, runner: TableRunner) -> None:

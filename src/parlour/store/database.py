@@ -18,10 +18,21 @@ from parlour.store.schema import REVISION
 _MIGRATION_LOCK = 0x7061726C
 
 
+class _OpenTransaction(threading.local):
+    def __init__(self) -> None:
+        self.connection: Connection | None = None
+        self.unwritten: dict[Table, list[dict[str, Any]]] = {}
+
+    def write(self, connection: Connection) -> None:
+        while self.unwritten:
+            table, rows = self.unwritten.popitem()
+            connection.execute(table.insert(), rows)
+
+
 class Database:
     def __init__(self, home: Path) -> None:
         """Opens the database, creating or migrating it as needed."""
-        self._open = threading.local()
+        self._open = _OpenTransaction()
         try:
             self.engine = _engine(private_folder(home))
             with FileLock(home / "migration.lock"), self.transaction() as connection:
@@ -32,17 +43,25 @@ class Database:
     @contextmanager
     def transaction(self) -> Iterator[Connection]:
         """Durable once this thread's outermost block has ended: an inner block joins it."""
-        outer = getattr(self._open, "connection", None)
+        outer = self._open.connection
         try:
             with nullcontext(outer) if outer else self.engine.begin() as connection:
                 self._open.connection = connection
+                self._open.write(connection)
                 yield connection
+                self._open.write(connection)
         except SQLAlchemyError as error:
             # The driver's own words: SQLAlchemy's would include the statement's values.
             cause = str(getattr(error, "orig", type(error).__name__)).strip().partition("\n")[0]
             raise StorageError(f"The database failed: {quoted(cause, 160)}.") from None
         finally:
             self._open.connection = outer
+            self._open.unwritten.clear()
+
+    def add_rows(self, table: Table, rows: list[dict[str, Any]]) -> None:
+        """Calls that follow each other in one transaction share a statement."""
+        with nullcontext() if self._open.connection else self.transaction():
+            self._open.unwritten.setdefault(table, []).extend(rows)
 
     def insert(self, table: Table) -> Any:
         """An insert that knows `on_conflict_do_nothing` and `on_conflict_do_update`."""

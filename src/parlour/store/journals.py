@@ -32,8 +32,7 @@ class Journals:
             {"sitting": sitting, "position": position + offset, "entry": entry}
             for offset, entry in enumerate(entries)
         ]
-        with self._database.transaction() as connection:
-            connection.execute(insert(journal), rows)
+        self._database.add_rows(journal, rows)
 
     def finish(self, sitting: str) -> None:
         with self._database.transaction() as connection:

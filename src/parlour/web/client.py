@@ -1,10 +1,12 @@
 """A guest's seat at a site, through the same REST API that its page uses."""
 
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import httpx
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from parlour import jsontext
 from parlour.errors import ParlourError
@@ -16,7 +18,8 @@ from parlour.web.errors import ApiError, Code, Problem
 from parlour.web.tables.events import Event
 from parlour.web.tables.snapshot import Snapshot
 
-M = TypeVar("M", bound=BaseModel)
+M = TypeVar("M")
+_reader_of: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 class Unreachable(ParlourError):
@@ -108,7 +111,7 @@ class SiteSeat:
 
     def _read(self, kind: type[M], content: bytes) -> M:
         try:
-            return kind.model_validate_json(content)
+            return cast(M, _reader_of(kind).validate_json(content))
         except ValidationError:
             raise self._no_site() from None
 

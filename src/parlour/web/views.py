@@ -6,7 +6,8 @@ from operator import or_
 from types import UnionType
 from typing import Annotated, Any, get_args, get_origin, get_type_hints
 
-from pydantic import GetJsonSchemaHandler, TypeAdapter, create_model
+import orjson
+from pydantic import GetJsonSchemaHandler, PlainSerializer, TypeAdapter, create_model
 from pydantic.json_schema import JsonSchemaValue
 
 from parlour.games.battleship import BattleshipView
@@ -14,11 +15,23 @@ from parlour.games.blackjack import BlackjackView
 from parlour.games.darts.game import DartsView
 from parlour.games.pig import PigView
 from parlour.games.rules import View
+from parlour.table.fields import to_hex
+
+
+def as_text(message: object) -> str:
+    """The JSON of a view, or of dataclasses that hold views."""
+    return orjson.dumps(message, _plain, orjson.OPT_NON_STR_KEYS).decode()
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, bytes):
+        return to_hex(value)
+    return value._asdict() if hasattr(value, "_asdict") else sorted(value)
 
 
 @cache
 def _as_json(kind: Any) -> Any:
-    """The type of what `json_view` makes of a `kind`: it names a named tuple's fields too."""
+    """The type of what `as_text` makes of a `kind`: it names a named tuple's fields too."""
     origin, parts = get_origin(kind), get_args(kind)
     if is_dataclass(kind) or hasattr(kind, "_fields"):
         fields: Any = {name: (_as_json(each), ...) for name, each in get_type_hints(kind).items()}
@@ -39,4 +52,6 @@ class _AnyView:
         return handler(TypeAdapter(views).core_schema)
 
 
-JsonView = Annotated[dict[str, Any], _AnyView]
+JsonView = Annotated[
+    dict[str, Any], PlainSerializer(lambda fields: orjson.loads(as_text(fields))), _AnyView
+]

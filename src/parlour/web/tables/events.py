@@ -1,10 +1,13 @@
-"""A table's feed as the API tells it. Every view here is an onlooker's."""
+"""A table's feed as the API tells it. Every view here is an onlooker's.
+
+These and the snapshots are plain dataclasses, so that a move pays for no validation.
+"""
 
 from collections.abc import Collection, Iterator, Sequence
-from typing import Annotated, Any, Literal
+from dataclasses import dataclass
+from typing import Annotated, Literal
 
-import orjson
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from parlour.games.record import How
 from parlour.games.rules import View
@@ -13,7 +16,8 @@ from parlour.table.fields import to_hex
 from parlour.web.views import JsonView as JsonView
 
 
-class Played(BaseModel):
+@dataclass(kw_only=True)
+class Played:
     type: Literal["played"] = "played"
     step: int
     seat: int | None
@@ -25,19 +29,22 @@ class Played(BaseModel):
     """Only where this is no move: why `seat` has forfeited, at a table that may go on."""
 
 
-class Posted(BaseModel):
+@dataclass(kw_only=True)
+class Posted:
     type: Literal["posted"] = "posted"
     function: str
     transaction: str
     gas: int
 
 
-class Notice(BaseModel):
+@dataclass(kw_only=True)
+class Notice:
     type: Literal["notice"] = "notice"
     text: str
 
 
-class Said(BaseModel):
+@dataclass(kw_only=True)
+class Said:
     type: Literal["said"] = "said"
     name: str
     text: str
@@ -82,15 +89,5 @@ def played(event: feed.Played, names: Sequence[str]) -> Iterator[Played]:
 
 def json_view(view: View, names: Sequence[str] = ()) -> JsonView:
     """Given the players' names, it has the view's own description too, if there is one."""
-    fields = vars(view)
-    if names and (description := view.describe(names)):
-        fields = fields | {"description": description}
-    # The way through text is five times as quick as walking the view in Python.
-    plain: JsonView = orjson.loads(orjson.dumps(fields, _plain, orjson.OPT_NON_STR_KEYS))
-    return plain
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, bytes):
-        return to_hex(value)
-    return value._asdict() if hasattr(value, "_asdict") else sorted(value)
+    description = view.describe(names) if names else ()
+    return vars(view) | {"description": description} if description else vars(view)

@@ -38,6 +38,7 @@ from parlour.web.tables.events import Event, Said, told
 from parlour.web.tables.move_queue import MoveQueue
 from parlour.web.tables.plan import Place, Plan
 from parlour.web.tables.snapshot import snapshots
+from parlour.web.views import as_text
 
 _MAX_UNSENT = 1000
 _RECALLED = 40
@@ -227,7 +228,7 @@ class LiveTable:
             self.peers.say(login.name, text)
             self.publish()
         elif text := plain_text(text, MAX_CHAT):
-            said = self._keep(Said(name=login.name, text=text)).model_dump_json()
+            said = as_text(self._keep(Said(name=login.name, text=text)))
             for watcher in self.watchers:
                 watcher.send(said)
 
@@ -340,12 +341,12 @@ class LiveTable:
     def _tell_watchers(self, now: TableSnapshot | None, news: list[feed.Event]) -> None:
         if not self.watchers:
             return
-        texts = [each.model_dump_json() for each in self.told(news)]
+        texts = list(map(as_text, self.told(news)))
         viewers = {w: w.login if self.has_place(w.login) else None for w in self.watchers}
         shown = snapshots(self, now, set(viewers.values()))
-        as_text = {viewer: each.model_dump_json() for viewer, each in shown.items()}
+        tables = {viewer: as_text(each) for viewer, each in shown.items()}
         for watcher, viewer in viewers.items():
-            for text in (*texts, as_text[viewer]):
+            for text in (*texts, tables[viewer]):
                 watcher.send(text)
 
 

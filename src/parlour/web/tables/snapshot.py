@@ -2,9 +2,8 @@
 
 import time
 from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
-
-from pydantic import BaseModel
 
 from parlour.errors import Refusal
 from parlour.games.record import Forfeit, How
@@ -21,7 +20,8 @@ if TYPE_CHECKING:
 Status = Literal["waiting", "playing", "recording", "finished", "closed"]
 
 
-class Seat(BaseModel):
+@dataclass(kw_only=True)
+class Seat:
     name: str | None
     kind: Literal["guest", "bot", "node", "empty"]
     """A guest plays through this site; `node` is a player with a node of their own."""
@@ -32,7 +32,8 @@ class Seat(BaseModel):
     """For somebody who only shares a login's screen: that login's name."""
 
 
-class Hand(BaseModel):
+@dataclass(kw_only=True)
+class Hand:
     """What one of the visitor's own seats knows."""
 
     seat: int
@@ -42,7 +43,8 @@ class Hand(BaseModel):
     """Why each of the other one-word moves is not open."""
 
 
-class Clock(BaseModel):
+@dataclass(kw_only=True)
+class Clock:
     seat: int
     elapsed: float
     left: float | None
@@ -51,17 +53,19 @@ class Clock(BaseModel):
     """Whether a guest may have the referee start one, on a seat of another node."""
 
 
-class Quitter(BaseModel):
+@dataclass(kw_only=True)
+class Quitter:
     seat: int
     how: How
 
 
-class Ending(BaseModel):
+@dataclass(kw_only=True)
+class Ending:
     how: str
     """finished, resigned, timed out, accused or void."""
     by: int | None
     """The seat whose forfeit ended the game."""
-    quitters: list[Quitter] = []
+    quitters: list[Quitter] = field(default_factory=list)
     winners: list[int]
     transaction: str | None
     record: str
@@ -70,7 +74,8 @@ class Ending(BaseModel):
     """The view of each seat whose secret was opened."""
 
 
-class Summary(BaseModel):
+@dataclass(kw_only=True)
+class Summary:
     id: str
     game: str | None
     """Null until another node's table has said."""
@@ -82,7 +87,8 @@ class Summary(BaseModel):
     """Of a waiting table: for those who sit at it, and for everybody if it is listed."""
 
 
-class Offer(BaseModel):
+@dataclass(kw_only=True)
+class Offer:
     """A rematch that is yet to start."""
 
     offered_by: list[str]
@@ -91,6 +97,7 @@ class Offer(BaseModel):
     """Whether the visitor has agreed to it."""
 
 
+@dataclass(kw_only=True)
 class Snapshot(Summary):
     type: Literal["table"] = "table"
     options: dict[str, Any]
@@ -106,16 +113,16 @@ class Snapshot(Summary):
     is_listed: bool
     own_chips: bool
     start_scores: list[float]
-    gone: list[int] = []
+    gone: list[int] = field(default_factory=list)
     """The players who have left, or are out."""
-    quitters: list[Quitter] = []
-    quitting: list[int] = []
+    quitters: list[Quitter] = field(default_factory=list)
+    quitting: list[int] = field(default_factory=list)
     """Seats that have resigned or been accused. Play stops until the referee has let them go."""
     step: int = 0
     """Send it back with a move."""
     view: JsonView | None = None
     """An onlooker's."""
-    hands: list[Hand] = []
+    hands: list[Hand] = field(default_factory=list)
     clock: Clock | None = None
     ending: Ending | None = None
     next: str | None
