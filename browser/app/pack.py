@@ -14,7 +14,7 @@ from zipfile import ZipFile, ZipInfo
 
 SOURCES, PACKAGES = Path("/sources"), Path("/packages")
 IMPORTED_LATE = ("parlour.chain.contract", "parlour.chain.result_gas")
-FOR_NAMES = ("precis_i18n", "confusable_homoglyphs")
+FOR_NAMES = ("precis_i18n", "confusable_homoglyphs.confusables")
 UNWANTED = re.compile(
     r"_pydatetime|_pyio|_pyrepl|argparse|configparser|ctypes|doctest|ftplib|html|http|imaplib"
     r"|mailbox|multiprocessing|optparse|pdb|pickletools|poplib|pydoc|smtplib|statistics|tarfile"
@@ -46,8 +46,8 @@ def own_packages(imported: set[str]) -> Files:
             yield compiled(str(path.relative_to(SOURCES)), path.read_bytes(), optimize=0)
     for path in SOURCES.glob("parlour/chain/compiled/*.json"):
         yield str(path.relative_to(SOURCES)), path.read_bytes()
-    for package in FOR_NAMES:
-        for path in (PACKAGES / package).glob("*.*"):
+    for module in FOR_NAMES:
+        for path in (PACKAGES / module.partition(".")[0]).glob("*.*"):
             yield str(path.relative_to(PACKAGES)), path.read_bytes()
 
 
@@ -61,6 +61,10 @@ def write(path: str, files: Files) -> None:
 sys.dont_write_bytecode = True
 sys.path.append(str(SOURCES))
 for module in ("parlour.app.start", *IMPORTED_LATE):
+    import_module(module)
+# Only now, so that no other library of this machine's could have been imported.
+sys.path.append(str(PACKAGES))
+for module in FOR_NAMES:
     import_module(module)
 loaded = {str(getattr(module, "__file__", "")) for module in list(sys.modules.values())}
 write("/stdlib.zip", standard_library(loaded))

@@ -117,11 +117,11 @@ class Player(Tab):
     def forget(self):
         """So that a table that a test leaves unfinished does not go on being guarded."""
         self.plan(moves=[], isEager=False, sits=False)
-        if "#/table/" in self.page.url and self.kept and self.kept["state"] != "final":
+        if (kept := self.kept) and kept["state"] != "final":
             if self(".frame").count():
                 self.open_seat()
             self("button", has_text=re.compile("^(Leave|Forget this seat)$")).last.click()
-            if self.kept and self.kept["state"] != "waiting":
+            if kept["state"] != "waiting":
                 self.button("Yes, forget it").click()
             self.page.wait_for_url("**#/")
         self.go("")

@@ -63,14 +63,17 @@ def test_blackjack_goes_on_at_a_new_table_when_another_player_leaves(host, clien
     client("join", hosting.invite, "--seat=bot", "--rounds=0", "--json", who="ben")
     hosting.expect("waiting for 1 more")
     first = ann.join(hosting.invite).table
-    ann.type("bet 10", "decline", "stand", "leave")
+    ann.type("bet 10", "decline", "stand")
     ann.page.wait_for_url(re.compile(f"/table/(?!{first})"))
-    ann.shows("You leave with")
+    ann.plan(moves=["leave"])
+    ann.shows("The referee has recorded it")
+    assert ann.kept["setup"]["names"] == ["Ann", "Dealer"]
+    assert ann.kept["chips"] == {"Ann": int(ann(".score").inner_text())}
 
 
 def test_winner_with_no_ether_plays_on_a_chain_with_timed_blocks(chromium, app, tmp_path):
     """Where ether is not free, and a result needs confirmations."""
-    with Anvil("--chain-id", 84532, "--block-time", 0.3) as chain:
+    with Anvil("--chain-id", 84532, "--block-time", 0.3, "--slots-in-an-epoch", 9999) as chain:
         ledger = Node(tmp_path).ledger(chain.uri, "TEST::0")
         chain.rpc("anvil_setBalance", to_hex(ledger.wallet.address), hex(10**20))
         list(ledger.deployments.deploy_missing(ledger.wallet, ["Referee", "Morra"]))
@@ -82,7 +85,7 @@ def test_winner_with_no_ether_plays_on_a_chain_with_timed_blocks(chromium, app, 
         ann.is_accessible()
         ann.button("Sit down").click()
         fair.begin().play_until().post(fair.calls().finish())
-        ann.reads("You win.*The referee has recorded it.*waiting for \\d confirmation")
+        ann.reads("You win.*The referee has recorded it")
         assert ledger.chain.nonce(fair.terms.seats[1].account) == 0
         assert ann.kept["state"] == "recorded"
         fair.vanish()

@@ -11,6 +11,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from parlour.app.accounts import Access, KeptAccount, PageLedger
+from parlour.app.faults import as_sentences
 from parlour.app.sitting import Sitting, following
 from parlour.app.vault import Drawer, Kept, everything_kept, id_of
 from parlour.chain.base import DEV_CHAIN_IDS, EMBEDDED_ID
@@ -34,7 +35,8 @@ _opening = RLock()
 
 async def answer(method: str, path: str, body: str) -> str:
     try:
-        return json.dumps({"result": _route(method, path.split("/")[1:], json.loads(body))})
+        with as_sentences():
+            return json.dumps({"result": _route(method, path.split("/")[1:], json.loads(body))})
     except ParlourError as error:
         return json.dumps({"refusal": str(error)})
 

@@ -21,6 +21,14 @@ from pyodide.ffi import JsException
 from parlour.app import threads
 
 _GROUP_ORDER = 0xFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFEBAAEDCE6AF48A03BBFD25E8CD0364141
+_NEVER_CALLED = (
+    "filelock",
+    "parlour.bots",
+    "platformdirs",
+    "pydantic.json_schema",
+    "requests",
+    "urllib.request",
+)
 Parameter = dict[str, Any]
 """Of a function or an event, as an ABI has it."""
 
@@ -205,5 +213,5 @@ def install() -> None:
         sub=lambda pattern, replacement, text: bridge.substitute(pattern, replacement, text),
         findall=lambda pattern, text: list({r"\X": bridge.graphemes}[pattern](text)),
     )
-    for name in ("filelock", "platformdirs", "pydantic.json_schema", "requests", "parlour.bots"):
+    for name in _NEVER_CALLED:
         _provide(name)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from parlour.app.accounts import PageLedger
+from parlour.app.faults import as_sentences
 from parlour.app.vault import Drawer, PageJournal
 from parlour.chain.networks import require_chain
 from parlour.chain.types import Wallet
@@ -62,11 +63,12 @@ class PageNode(Node):
 
 class _Joiner(Joiner):
     def _heard_in_lobby(self, wire: Wire, message: Message) -> bool:
-        if self.game or message["type"] != "terms":
-            return super()._heard_in_lobby(wire, message)
-        # The table began while the page was away, so its terms are all that shows the game.
         try:
-            game = State.initial(Terms.from_json(field(message, "terms", dict))).game
+            with as_sentences():
+                if self.game or message["type"] != "terms":
+                    return super()._heard_in_lobby(wire, message)
+                # The table began while the page was away, so only its terms show the game.
+                game = State.initial(Terms.from_json(field(message, "terms", dict))).game
         except ParlourError as error:
             raise self._give_up(error) from None
         self.heard(wire, message | {"type": "lobby", "game": game.name, "options": game.options})

@@ -9,6 +9,7 @@ from typing import Any, cast
 import bridge
 
 from parlour.app.accounts import PageLedger, WalletAccount
+from parlour.app.faults import as_sentences
 from parlour.app.page_node import PageNode
 from parlour.app.seat_file import seat_file
 from parlour.app.showing import shown
@@ -128,7 +129,8 @@ class Sitting:
             if self.drawer.kept.state == "final":
                 self.peers._adopt(TableRunner(cast(Any, None), PageJournal(self.drawer)))
             else:
-                self._meet(turn)
+                with as_sentences():
+                    self._meet(turn)
         except ParlourError as error:
             if turn == self.drawer.turn:
                 self._failure = error
