@@ -7,6 +7,8 @@ setInterval(() => {
   const [field] = all("main:has(.status.yours) .plain input");
   if (!field) return;
   if (field.value) return field.form.requestSubmit();
+  // The page may ask for a fleet a moment longer, while other seats' steps arrive.
+  if (field.placeholder === "place" && !plan.moves[0]?.startsWith("place")) return;
   if (plan.moves.length) {
     field.value = plan.moves.shift();
     field.dispatchEvent(new Event("input"));

@@ -36,7 +36,9 @@ class Wiretap:
         self._sent.append(f"{request.url} {request.headers} {request.post_data}")
 
     def has(self, secret):
-        sent = "".join([*self._sent, json.dumps(self._player.page.evaluate("wallet.asked"))])
+        # Asking the page also lets Playwright deliver what it has noted meanwhile.
+        to_wallet = json.dumps(self._player.page.evaluate("wallet.asked"))
+        sent = "".join([*self._sent, to_wallet])
         if isinstance(secret, str):
             return secret.lower() in sent.lower()
         return secret.hex() in sent.lower() or b64encode(secret[:30]).decode() in sent
@@ -105,15 +107,12 @@ def test_page_is_killed_at_each_step_and_goes_on(rogue, ann, game, options):
         def get(self, timeout):
             while True:
                 socket, message = inbox.get(timeout=timeout)
-                place = (message["type"], message.get("n"))
-                is_back = message["type"] == "hello"
-                if place in lost:
-                    ours = message["key"] if is_back else message.get("signatures", [message])[0]
-                    assert ours == lost[place]
+                place = (message["type"], message.get("n"), message.get("seat"))
+                hers = message.get("key") or message.get("signatures", [message])[0]
+                if place in lost or message["type"] not in ("hello", "consent", "step"):
+                    assert hers == lost.get(place, hers)
                     return socket, message
-                if message["type"] not in ("hello", "consent", "step"):
-                    return socket, message
-                lost[place] = message["key"] if is_back else message.get("signatures", [message])[0]
+                lost[place] = hers
                 ann.kill()
                 ann.revive().plan(isEager=True)
 
@@ -122,7 +121,7 @@ def test_page_is_killed_at_each_step_and_goes_on(rogue, ann, game, options):
     fair.begin().play_until()
     fair.post(fair.calls().finish())
     ann.shows("The referee has recorded it")
-    assert {n for kind, n in lost if kind == "step"} == set(range(1, fair.head.n + 1))
+    assert {n for kind, n, _ in lost if kind == "step"} == set(range(1, fair.head.n + 1))
 
 
 def test_page_that_dies_while_the_wallet_shows_the_terms_asks_again(rogue, ann):

@@ -53,7 +53,7 @@ function Lobby({ table }: { table: OwnTable }) {
   return (
     <section class="panel narrow about">
       <h1>{titleOf(game)}</h1>
-      {game && <p class="note">{termsOf(table)}</p>}
+      {game && <p class="note">{termsOf(table, "")}</p>}
       <Seats table={table} />
       <Cost own={own} />
       {own.must_accept ? (
