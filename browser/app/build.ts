@@ -12,6 +12,7 @@ const here = (path: string) => join(import.meta.dirname, path);
 const fromPyodide = (name: string) => readFileSync(here(`../../node_modules/pyodide/${name}`));
 const folder = here("../../dist/app");
 const files = new Map<string, string | Uint8Array>();
+const libraries = new Set<string>();
 
 const ASK = `
 import json, sysconfig
@@ -41,7 +42,7 @@ function addPacked(name: string, content: Uint8Array) {
 
 function bundle(entry: string, constants: Record<string, unknown>): string {
   const define = Object.entries(constants).map(([name, value]) => [name, JSON.stringify(value)]);
-  const { outputFiles } = buildSync({
+  const { outputFiles, metafile } = buildSync({
     entryPoints: [here(entry)],
     bundle: true,
     minify: true,
@@ -49,9 +50,22 @@ function bundle(entry: string, constants: Record<string, unknown>): string {
     target: "es2022",
     external: ["node:*", "ws"],
     define: Object.fromEntries(define) as Record<string, string>,
+    metafile: true,
     write: false,
   });
+  for (const input of Object.keys(metafile.inputs)) {
+    const [library] = /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input) ?? [];
+    if (library) libraries.add(library);
+  }
   return outputFiles.map((file) => file.text).join("");
+}
+
+/** Pyodide's package has no text, and only names its licence. */
+function licenceOf(library: string): string {
+  const read = (name: string) => readFileSync(join(library, name), "utf8");
+  const { name, version, license } = JSON.parse(read("package.json")) as Record<string, string>;
+  const texts = readdirSync(library).filter((each) => /^licen[cs]e/i.test(each));
+  return [`${name} ${version}: ${license}`, ...texts.map(read)].join("\n\n");
 }
 
 const answer = execFileSync(here("../../.venv/bin/python"), ["-c", ASK], { encoding: "utf8" });
@@ -83,6 +97,8 @@ for (const name of readdirSync(here("../public")).filter((each) => each.endsWith
 }
 const VERSION = digest([...files.values()].map(digest).join());
 files.set("offline.js", bundle("worker/offline.ts", { FILES: [...files.keys()], VERSION }));
+const ALSO = "Parlour, precis-i18n and confusable-homoglyphs: MIT. Python, in Pyodide: PSF-2.0.";
+files.set("licences.txt", [ALSO, ...[...libraries].sort().map(licenceOf)].join("\n\n"));
 
 rmSync(folder, { recursive: true, force: true });
 mkdirSync(folder, { recursive: true });

@@ -118,6 +118,8 @@ class Player(Tab):
         """So that a table that a test leaves unfinished does not go on being guarded."""
         self.plan(moves=[], isEager=False, sits=False)
         if (kept := self.kept) and kept["state"] != "final":
+            if kept["state"] != "waiting":
+                self(".frame").or_(self.button("Forget this seat")).first.wait_for()
             if self(".frame").count():
                 self.open_seat()
             self("button", has_text=re.compile("^(Leave|Forget this seat)$")).last.click()

@@ -192,7 +192,7 @@ def test_wallet_that_declines_or_changes_chain_is_explained_and_asked_again(rogu
     ann.reads("Your wallet did not sign the table's terms: 'User rejected")
     ann.wallet(declines=["eth_sendTransaction"])
     ann.button("Try again").click()
-    cheat.prepare(terms).play_until(cheat.is_due(Need.MOVE))
+    cheat.begin(terms).play_until(cheat.is_due(Need.MOVE))
 
     ann.wallet(chainId="0x1", asked=[])
     ann.reads("has left chain 31337; switch it back")

@@ -132,7 +132,6 @@ def _join(body: Any) -> str:
         raise ParlourError("The time to wait is a number of seconds.")
     ledger = PageLedger(access, invite.chain_id)
     require_chain(ledger.chain, invite.chain_id, "The invite's table")
-    ledger.chain.top_up(ledger.wallet.address)
     if not ledger.at("Referee", invite.referee).holds_expected_code():
         raise ParlourError(
             f"The invite's referee, {to_hex(invite.referee)}, does not hold the contract "

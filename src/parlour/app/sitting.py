@@ -138,6 +138,7 @@ class Sitting:
 
     def _meet(self, turn: int) -> None:
         ledger = self._ledger = PageLedger(self.drawer.kept.access, self.peers.invite.chain_id)
+        ledger.chain.top_up(ledger.wallet.address)
         link = PageNode(self.drawer, ledger, turn).link(self._agrees)
         self.drawer.require_turn(turn)
         link.listeners.append(self.changed)
@@ -172,6 +173,8 @@ class Sitting:
                 failure = error
         if peers is not self.peers:
             return None
+        if now and now.is_final and not self.is_shown:
+            peers.close()
         if now and now.outcome and not kept.next:
             self.sequel = playing_on(now)
         plan = Plan(id=self.id, creator="", invite=kept.invite, places=[], is_joined=True)
