@@ -76,7 +76,7 @@ function Kept({ id, game, names, state, made_at }: KeptSeat) {
   return (
     <li>
       <div>
-        <b>{titleOf(game)}</b>: {listed(names.map(isolated))}
+        <b>{titleOf(game)}</b> {listed(names.map(isolated))}
         <p class={isUnguarded ? "error" : "note"}>
           {STATES[state]}
           {isUnguarded && ", and this tab is not guarding it"} ·{" "}

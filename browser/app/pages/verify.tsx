@@ -53,6 +53,7 @@ export function VerifyPage() {
         <label class="drop">
           {file ? <bdi>{file.name}</bdi> : "Drop a record on this page, or choose one"}
           <input
+            class="unseen"
             type="file"
             aria-label="Record"
             onChange={({ currentTarget }) => (dropped.value = currentTarget.files?.[0])}
