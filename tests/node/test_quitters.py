@@ -17,6 +17,7 @@ def test_three_play_on_when_one_of_four_resigns(parlour, contracts, tmp_path, mo
     ran = parlour(f"play pig {seats} --mode {mode} --json --record {tmp_path}/r", "resign\n")
     assert ran.json["winners"] in [[1], [2], [3]]
     assert "Ann resigned." in ran.out
+    assert "Out: Ann" in ran.out
     assert json.loads((tmp_path / "r").read_text())["moves"][0] == "forfeit 0"
     assert parlour(f"verify {tmp_path}/r").status == 0
     assert parlour(f"replay {tmp_path}/r --json").json["winners"] == ran.json["winners"]
@@ -43,8 +44,20 @@ def test_friends_play_on_at_once_after_a_resignation(host, client, parlour, last
         assert parlour(f"verify {tmp_path / who}.json --network {lasting.uri}").status == 0
 
 
+def test_host_that_is_out_still_relays_after_the_next_quitter(host, client, parlour, tmp_path):
+    hosting = host("pig --seat Al --option players=4 --option goal=10 --json")
+    ann = client("join", hosting.invite, "--seat=Ann", "--json")
+    hosting.expect("waiting for 2 more")
+    bots = [client("join", hosting.invite, "--seat=bot", "--json", who=who) for who in "bc"]
+    for each in (hosting, ann):
+        each.type("resign")
+    results = [each.finish().json for each in (hosting, *bots)]
+    assert results[0]["scores"] == results[1]["scores"] == results[2]["scores"]
+    assert not any("not answering" in each.out for each in bots)
+
+
 def test_seat_that_is_cut_off_is_timed_out_and_later_learns_the_result(
-    host, client, lasting, tmp_path
+    host, client, lasting, tmp_path, start, home_of
 ):
     hosting = host("pig --seat open --seat bot --seat bot --option goal=10 --json", patience=1)
     ann = client("join", hosting.invite, "--seat=Ann")
@@ -56,7 +69,11 @@ def test_seat_that_is_cut_off_is_timed_out_and_later_learns_the_result(
     assert "Ann ran out of time." in hosting.out
     record = Record.from_json(json.loads((tmp_path / "host.json").read_text()))
     assert Replay(record).run()["winners"] == winners != []
-    assert client("resume", "--json").finish().json["winners"] == winners
+    back = client("resume", "--json").finish()
+    assert back.json["winners"] == winners
+    assert "did not see the end" in back.out
+    (stored,) = start("history", "--json", home=home_of("ann")).finish().lines
+    assert [each["score"] for each in stored["players"]] == [0, None, None]
 
 
 def test_seat_without_ether_is_defended_by_another_account(rogue, join, lasting, start, home_of):

@@ -355,6 +355,13 @@ def test_steps_posted_after_a_dismissal_are_taken_with_it():
     assert ben.posted == ready.state.n
 
 
+def test_wait_for_a_dismissed_seat_is_not_held_against_the_next():
+    _, ben, _ = (friends := Friends(players=3)).begin()
+    slot, log = next_epoch(friends)
+    assert watch_of(ben)(slot, waited=CLOCK, **log) is None
+    assert (ben.transcript.head.exits, ben.on_chain) == (GONE, False)
+
+
 def test_seat_that_is_out_posts_nothing_unless_it_is_the_host():
     friends = Friends(players=3)
     *_, cy = friends.begin()

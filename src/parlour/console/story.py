@@ -12,7 +12,7 @@ from parlour.chain.types import Receipt
 from parlour.console.screens.plain import Screen, keys
 from parlour.errors import counted
 from parlour.games.record import Forfeit
-from parlour.games.rules import Rules
+from parlour.games.rules import Need, Rules
 from parlour.node.feed import Dismissed, Event, Notice, Played, Posted, Said
 from parlour.node.snapshot import TableSnapshot
 from parlour.table.fields import to_hex
@@ -104,6 +104,8 @@ def ending_lines(now: TableSnapshot, screen: Screen[Any]) -> Iterator[Text]:
     if now.outcome.status is Status.VOID:
         yield Text("The table is void: it never started, or it expired.", "bold")
         return
+    if now.outcome.exits and now.game.need is not Need.OVER:
+        yield Text("This seat did not see the end: the others played on from its last position.")
     yield from (forfeit_line(forfeit, screen) for forfeit in now.outcome.forfeits)
     yield screen.verdict(now.winners)
     if now.recorded_by:

@@ -43,6 +43,10 @@ def save_result(store: Store, id_: str, setup: Setup, history: History) -> None:
         for seat in range(game.players)
     ]
     is_late = history.outcome.status is Status.RESIGNED and history.outcome.forfeiter in late
+    scores = dict(enumerate(game.scores))
+    if history.outcome.exits and game.need is not Need.OVER:
+        # This node was out and missed the end, so it knows only the scores of those who had gone.
+        scores = {seat: scores[seat] for seat in scores.keys() - set(history.transcript.head.live)}
     results.add(
         Result(
             id=_result_id(id_, setup),
@@ -52,7 +56,7 @@ def save_result(store: Store, id_: str, setup: Setup, history: History) -> None:
             transaction=to_hex(history.recorded_by) if history.recorded_by else None,
             sitting=id_,
             finished_at=time.time(),
-            players=_players(names, dict(enumerate(game.scores)), history.winners, owners, exits),
+            players=_players(names, scores, history.winners, owners, exits),
         )
     )
 

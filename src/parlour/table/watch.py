@@ -60,12 +60,16 @@ class Watch:
         if self._is_undone(reading):
             seat.undo()
             return None
+        before = seat.transcript.head.number
         if not self._follow(reading):
             return NUDGE if _is_idle(reading) and reading.next_dismissal(seat.transcript) else None
         if slot.outcome:
             return self._conclude(reading, slot.outcome)
         if seat.is_out and not seat.relays:
             return None
+        if seat.transcript.head.number != before:
+            # The wait was for a seat that has now moved, or has been dismissed.
+            waited = 0
         head_start = 0 if seat.relays else min(patience, _HOSTS_HEAD_START, seat.terms.clock / 8)
         if not slot.is_ticking:
             if not seat.transcript.has_all_consents:
@@ -90,7 +94,7 @@ class Watch:
     def _follow(self, reading: Reading) -> bool:
         """Learn what others posted. False until the seat has all that it needs to act."""
         seat, slot = self._seat, reading.slot
-        if not reading.is_enough_for(seat):
+        if not (reading.is_enough_for(seat) or seat.is_out):
             return False
         for proof in reading.proofs:
             seat.receive(messages.forfeit(proof))

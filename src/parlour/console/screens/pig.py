@@ -25,8 +25,9 @@ class PigScreen(Screen[PigView]):
         dice = side_by_side(*map(_die, roll.dice if roll else (0, 0)), gap=1)
         caption = self.by(roll.seat, "'s roll") if roll else Text()
         total = Text.assemble("  Turn total: ", (str(view.turn_total), "bold"))
+        out = Text(f"  Out: {', '.join(self.names[seat] for seat in view.out)}" * bool(view.out))
         return side_by_side(
-            Group(dice, caption), Group(self.scoreboard(view, view.goal), "", total), gap=3
+            Group(dice, caption), Group(self.scoreboard(view, view.goal), out, total), gap=3
         )
 
     def footnote(self, view: PigView) -> str:
