@@ -1,6 +1,7 @@
 """Numbers and invites as people type and paste them, and where a record's fault is."""
 
 import json
+from urllib.parse import quote
 
 import pytest
 
@@ -9,7 +10,7 @@ from parlour.errors import ParlourError
 from parlour.node.net.invite import Invite
 from parlour.web.settings import Limits
 
-INVITE = Invite("wss://games.example:8443", 11155111, b"\xab" * 20, "0f" * 16)
+INVITE = Invite("wss://my_games.example:8443", 11155111, b"\xab" * 20, "0f" * 16)
 
 
 @pytest.mark.parametrize(
@@ -54,6 +55,12 @@ def test_one_amount_that_could_be_two_is_asked_about(text, players):
         parse_options([f"chips={text}"], players)
 
 
+@pytest.mark.parametrize("text", ["2.500", "[100, 2.500]"])
+def test_point_between_thousands_is_not_taken_for_decimals(text):
+    with pytest.raises(ParlourError, match="for thousands, write 2500"):
+        parse_options([f"chips={text}"], 2)
+
+
 def test_limit_may_be_grouped():
     assert Limits.parse(["Chat-Lines = 1,500"]).chat_lines == 1500
 
@@ -64,7 +71,9 @@ def test_limit_may_be_grouped():
 )
 def test_invite_is_found_in_what_was_pasted(form):
     text = str(INVITE)
-    for each in (text, text.replace("wss", "https").upper(), f"{text[:70]}\r\n  {text[70:]}"):
+    redirected = f"https://mail.example/?url={quote(text, safe='')}&id=1"
+    broken = [f"{text[:70]}\r\n{margin}{text[70:]}" for margin in ("  ", "> ")]
+    for each in (text, text.replace("wss", "https").upper(), redirected, *broken):
         assert Invite.parse(form.format(each)) == INVITE
 
 

@@ -45,6 +45,11 @@ def _own_name(path: str) -> str:
 def _value(key: str, text: str, players: int | None) -> object:
     if text in _FLAGS:
         return _FLAGS[text]
+    if found := re.search(r"(?<![\d.])[1-9]\d{0,2}(\.\d{3})+(?!\d)", text):
+        raise ParlourError(
+            f"In {key}={text}, a point marks decimals; for thousands, write "
+            f"{found[0].replace('.', '')}."
+        )
     # Brackets, or a space or dollar sign after a comma, show which commas part a list's items.
     items = re.split(r",(?=[ $])" if re.search(r",[ $]", text) else ",", text.strip("[]"))
     number = plain_numbers(text)

@@ -2,14 +2,14 @@
 
 import re
 from typing import NamedTuple, Self
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from parlour.errors import ParlourError, quoted
 from parlour.table.crypto import keccak
 from parlour.table.fields import to_hex
 
 _INVITE = re.compile(
-    r"(?:ws|http)(?P<address>s?://(?:[a-z0-9.-]+|\[[0-9a-f:]+\])(?::[0-9]{1,5})?)"
+    r"(?:ws|http)(?P<address>s?://(?:[a-z0-9._-]+|\[[0-9a-f:]+\])(?::[0-9]{1,5})?)"
     r"/join/(?P<chain>[0-9]{1,19})/0x(?P<referee>[0-9a-f]{40})/(?P<code>[0-9a-f]{32})"
 )
 
@@ -28,10 +28,11 @@ class Invite(NamedTuple):
     @classmethod
     def parse(cls, text: str) -> Self:
         """Finds it among what chat programs and people add: words, line breaks, a `?query`."""
-        squeezed = "".join(re.sub(r"[\u200b\u00ad]", "", text).lower().split())
+        plain = unquote(text).lower()
+        squeezed = re.sub(r"[\s>\u200b\u00ad]", "", plain)
         invite = _INVITE.search(squeezed)
         # More digits after the code are a fault in it, unless a space kept them apart.
-        if invite and re.search(rf"/{invite['code']}[0-9a-z]", text.lower()):
+        if invite and re.search(rf"/{invite['code']}[0-9a-z]", plain):
             invite = None
         try:
             if invite and urlsplit(address := f"ws{invite['address']}").port != 0:
