@@ -38,6 +38,7 @@ def test_people_chat_resign_and_play_a_rematch(host, client, records):
     ann.type("y", "n")
     assert "Hal wins!" in ann.finish().out
     assert "\x1b" not in ann.out
+    assert ann.out.count("could cost you") == 2
     assert hosting.finish().status == 0
     assert [record.ended for record in records("ann")] == [(0, "resigned"), None]
 

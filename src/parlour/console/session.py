@@ -63,6 +63,7 @@ class Session:
         self._receipts: list[Receipt] = []
         self._last: dict[str, object] = {}
         self._not_final: list[TableRunner] = []
+        self._is_attended = False
 
     @property
     def notes(self) -> dict[str, object]:
@@ -92,8 +93,12 @@ class Session:
     def play(self, runner: TableRunner, peers: Peers | None = None) -> TableSnapshot:
         """Show the table until its result is recorded. The runner then guards that."""
         rng = random.SystemRandom() if runner.setup.is_lasting else self.rng
+        # A host who has left the game is still at the keyboard for the tables that follow.
+        self._is_attended |= self.terminal.is_live and bool(runner.setup.people)
         try:
-            console = TableConsole(self.terminal, runner, rng, self.node.patience, peers)
+            console = TableConsole(
+                self.terminal, runner, rng, self.node.patience, peers, self._is_attended
+            )
             ended = console.run()
         except (Quit, KeyboardInterrupt, ParlourError):
             self._put_away(runner)

@@ -33,6 +33,8 @@ class SharedTables:
         self._session, self._ledger, self._relay = session, ledger, relay
         self._terminal = session.terminal
         self._payer, self._cost = session.payer(ledger), ""
+        self._risked = 0
+        """The dearest game of which this player has been warned, so that a rematch asks no more."""
 
     def meet(self, booking: Booking) -> Peers:
         if booking.game and not self._agrees(booking, booking.game):
@@ -69,8 +71,6 @@ class SharedTables:
         )
         for strategy in filter(None, (player.bot for player in players)):
             load_bot(type(game), strategy, random.Random())
-        if booking.follows:
-            return True
         referee = Referee(ledger.at("Referee", booking.invite.referee))
         gas = dispute_gas(game, ledger.result_gas(game.seats, referee))
         self._cost = (
@@ -79,7 +79,10 @@ class SharedTables:
             f"you {gas:,} gas, about {gas * ledger.chain.gas_price() / 10**18:.6f} ETH."
         )
         self._terminal.print(self._cost)
+        if (risk := dispute_gas(game, 0)) <= self._risked:
+            return True
         if shortfall := self._payer.shortfall(gas, "defend you if another player stalls or cheats"):
+            self._risked = risk
             self._terminal.print(f"Warning: {shortfall}", style="bold yellow")
         return not (shortfall and self._terminal.is_live)
 
@@ -91,7 +94,9 @@ class SharedTables:
         if booking := playing_on(ended):
             self._terminal.print("Those who stayed play on with their chips at a new table.")
             return booking
-        has_gone = ended.game.need is Need.OVER and ended.game.seated and not ended.setup.is_host
+        # Those who are still seated have gone on to a table of their own.
+        has_gone = ended.game.LEAVE and ended.game.seated and not ended.setup.is_host
+        has_gone = has_gone and (ended.game.need is Need.OVER or ended.is_out)
         wants_one = ended.setup.people and not has_gone and self._session.wants_another("Rematch?")
         return rematch(ended) if wants_one else None
 

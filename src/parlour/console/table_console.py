@@ -32,13 +32,14 @@ class TableConsole:
         rng: random.Random,
         patience: float,
         peers: Peers | None = None,
+        is_attended: bool = False,
     ) -> None:
         self._terminal, self._runner, self._rng, self._peers = terminal, runner, rng, peers
         self._rules, self._people, self._patience = runner.terms.game, runner.setup.people, patience
         self.screen = screen_for(self._rules, runner.setup.names)
         self.display = Display(terminal, self.screen, self._clocks)
         self._hands_over = issubclass(self._rules, SecretRules) and len(self._people) > 1
-        self._now = runner.snapshot()
+        self._is_attended, self._now = is_attended, runner.snapshot()
         self._shown = 0
         self._at_keyboard: int | None = None
         self._had_to_wait = False
@@ -51,7 +52,7 @@ class TableConsole:
             Manners(
                 lambda strategy: load_bot(rules, strategy, self._rng),
                 bot_pause=_BOT_PAUSE * is_live,
-                is_attended=lambda: is_live and bool(self._people),
+                is_attended=lambda: self._is_attended,
             )
         )
         with self._terminal.screen():
@@ -73,7 +74,9 @@ class TableConsole:
 
     def _catch_up(self) -> bool:
         """Whether there was anything to tell."""
-        self._now = self._runner.snapshot()
+        had_clock, self._now = self._now.deadline, self._runner.snapshot()
+        if self._now.deadline and not had_clock and self._now.deciding in self._people:
+            self._terminal.ring()
         events, self._shown = self._runner.events(self._shown, self._now.told), self._now.told
         self.display.note(*(line for event in events for line in event_lines(event, self.screen)))
         return bool(events)
@@ -153,15 +156,16 @@ class TableConsole:
             what = "the result to be recorded"
         elif now.quitting:
             what = f"the referee to let {names[now.quitting[0]]} go"
+        if now.is_out and now.setup.is_host:
+            return Text(f"You are out, but stay to relay. Waiting for {what}…", "dim")
         return Text("You are out, and may go. " * now.is_out + f"Waiting for {what}…", "dim")
 
     def _prompt(self) -> Text:
         return Text("> " if self._peers else "")
 
     def _clocks(self) -> list[Text]:
-        is_timed = self._terminal.is_live and self._people
         return clock_lines(self._now) or (
-            thinking_lines(self._now, self._patience) if is_timed else []
+            thinking_lines(self._now, self._patience) if self._is_attended else []
         )
 
     def _hand_over(self, seat: int) -> None:
