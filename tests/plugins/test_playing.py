@@ -1,4 +1,6 @@
 import json
+from collections import deque
+from dataclasses import replace
 
 import pytest
 from liars_dice import LiarsDice
@@ -11,6 +13,8 @@ from parlour.games.match import Match
 from parlour.games.morra import Morra
 from parlour.games.rules import Need
 from parlour.testing import Conformance
+from parlour.web.tables.events import json_view
+from parlour.web.views import as_text
 from tests.support.matches import played
 
 pytestmark = pytest.mark.usefixtures("liars_dice")
@@ -88,6 +92,44 @@ def test_plain_screen_draws_a_description_as_text():
     view = played("liars-dice", f"{SHAKEN}, bid 2 4").view(1)
     lines = drawn(screen_for(LiarsDice, ["[b]Ann", "Ben"]).board(view))
     assert lines[3:] == ["[b]Ann ? ? ? ? ?", "Ben    2 2 3 3 3", "", "[b]Ann bids 2 of face 4."]
+
+
+@pytest.mark.parametrize(
+    ("given", "sent", "lines"),
+    [
+        ("Your go.", ["Your go."], ["Your go."]),
+        ([["XO", ".X"]], [[["X", "O"], [".", "X"]]], ["X O", ". X"]),
+        ([[[2, 1], range(2)]], [[["2", "1"], ["0", "1"]]], ["2 1", "0 1"]),
+    ],
+)
+def test_both_plain_screens_take_a_loose_description(monkeypatch, given, sent, lines):
+    view = LiarsDice.start().view()
+    monkeypatch.setattr(type(view), "describe", lambda *_: given)
+    assert json_view(view, ["Ann", "Ben"])["description"] == sent
+    assert drawn(screen_for(LiarsDice, ["Ann", "Ben"]).board(view))[3:] == lines
+
+
+def test_a_views_sequences_reach_the_page_in_their_order():
+    view = replace(LiarsDice.start().view(), cups=(deque([2, 1]), bytearray([2, 1]), {2, 1}))
+    assert json.loads(as_text(view))["cups"] == [[2, 1], "0x0201", [1, 2]]
+
+
+def test_the_suite_fails_a_view_that_no_page_could_be_sent(monkeypatch):
+    view = replace(LiarsDice.start().view(), bid={(0, 0): "X"})
+    monkeypatch.setattr(LiarsDice, "view", lambda *_: view)
+    with pytest.raises(pytest.fail.Exception, match="JSON cannot hold"):
+        TestTheCommittedContract().test_every_view_can_be_sent_to_a_page()
+
+
+@pytest.mark.parametrize("mode", ["chain", "signed"])
+def test_liars_dice_goes_on_when_one_of_three_resigns_with_a_sealed_cup(parlour, tmp_path, mode):
+    record = tmp_path / "game.json"
+    line = f"play liars-dice --seat Ann --seat bot --seat bot --option dice=1 --mode {mode}"
+    ran = parlour(f"{line} --record {record} --json", "shake 1 2 3 4 5\nresign\n")
+    assert ran.json["winners"] in ([1], [2])
+    verbs = [move.split()[0] for move in json.loads(record.read_text())["moves"]]
+    assert verbs[:9] == ["shake"] * 3 + ["turn"] * 3 + ["forfeit"] + ["shake"] * 2
+    assert "the same result" in parlour(f"verify {record} --network ethereum:local:test").out
 
 
 @pytest.mark.parametrize(

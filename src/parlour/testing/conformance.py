@@ -7,8 +7,9 @@ from random import Random
 from typing import Any, ClassVar
 
 import pytest
+from orjson import JSONEncodeError
 
-from parlour.chain.artifacts import NoContract, plugged
+from parlour.chain.artifacts import NoContract, contract_file, plugged
 from parlour.chain.contract import Contract
 from parlour.chain.deployments import deploy_plugged
 from parlour.chain.networks import EMBEDDED, connect
@@ -17,6 +18,8 @@ from parlour.errors import ParlourError
 from parlour.games.rules import Need, Rules, SecretRules, Standing
 from parlour.testing.secrecy import check_secrecy
 from parlour.testing.twins import Call, Twins, apply, refusal_of, told
+from parlour.web.tables.events import json_view
+from parlour.web.views import as_text
 
 _MOST_STEPS = 20_000
 _MOST_CODE = 24_576
@@ -50,6 +53,8 @@ class Conformance:
         try:
             artifact = plugged(self.rules)
         except NoContract as missing:
+            if contract_file(self.rules).exists():
+                pytest.fail(str(missing))
             pytest.skip(str(missing))
         chain = connect(EMBEDDED)
         return Contract(chain, artifact, deploy_plugged(chain, artifact))
@@ -171,6 +176,16 @@ class Conformance:
     def test_no_view_leaks_a_secret(self) -> None:
         for game, rng in self._starts((self.games + 4) // 5):
             check_secrecy(game, rng, self.move, _MOST_STEPS)
+
+    def test_every_view_can_be_sent_to_a_page(self) -> None:
+        for game, rng in self._starts(1):
+            names = ["Player"] * game.seats
+            for call in self._honest_calls(game, rng):
+                apply(game, *call)
+                try:
+                    as_text(json_view(view := game.view(game.seat % game.players), names))
+                except JSONEncodeError as error:
+                    pytest.fail(f"JSON cannot hold {view}: {error}")
 
     def test_any_words_parse_or_get_a_sentence(self) -> None:
         rng, verbs = Random(1), self.rules.VERBS

@@ -24,9 +24,11 @@ def as_text(message: object) -> str:
 
 
 def _plain(value: Any) -> Any:
-    if isinstance(value, bytes):
-        return to_hex(value)
-    return value._asdict() if hasattr(value, "_asdict") else sorted(value)
+    if isinstance(value, bytes | bytearray):
+        return to_hex(bytes(value))
+    if isinstance(value, set | frozenset):
+        return sorted(value)
+    return value._asdict() if hasattr(value, "_asdict") else list(value)
 
 
 @cache

@@ -9,6 +9,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from parlour.games.description import described
 from parlour.games.record import How
 from parlour.games.rules import View
 from parlour.node import feed
@@ -89,5 +90,5 @@ def played(event: feed.Played, names: Sequence[str]) -> Iterator[Played]:
 
 def json_view(view: View, names: Sequence[str] = ()) -> JsonView:
     """Given the players' names, it has the view's own description too, if there is one."""
-    description = view.describe(names) if names else ()
+    description = described(view, names) if names else ()
     return vars(view) | {"description": description} if description else vars(view)
