@@ -1,1 +1,1 @@
-"""Five parlour games on Ethereum, with nobody to trust."""
+"""Five parlour games on Ethereum, refereed by contracts."""
