@@ -47,6 +47,11 @@ def test_panel_takes_the_colour_of_the_player_to_move():
         assert border("Ann") != border("Ben")
 
 
+def test_number_in_a_name_is_kept_apart_from_the_score():
+    with play("pig", "--seat=Ann", "--seat=Ann") as screen:
+        assert "Ann 2: 0" in "".join(screen.after("", "Ann> "))
+
+
 def test_fleet_is_off_the_screen_during_the_hand_over_and_the_terminal_is_restored():
     with play("battleship", "--seat=Ann", "--seat=Ben") as screen:
         screen.after("", "go on")

@@ -376,6 +376,18 @@ def test_seat_that_is_out_posts_nothing_unless_it_is_the_host():
     assert watch_of(cy)(ticking._replace(digest=b"x" * 20), CLOCK + 1) is None
 
 
+def test_seat_that_is_out_reads_only_the_latest_of_the_log_unless_it_relays():
+    ann, _, cy = (friends := Friends(players=3)).begin()
+    friends.dismiss(2, ann, cy)
+    ann.effects()
+    elsewhere = held(ann.transcript.head, exits=GONE, digest=b"x" * 20)
+    latest = Reading(10, 0, 0, elsewhere, posted=[as_posted(ann.transcript.steps[-1])])
+    assert latest.is_enough_for(cy)
+    assert not latest._replace(posted=()).is_enough_for(cy)
+    cy.relays = True
+    assert not latest.is_enough_for(cy)
+
+
 def test_dispute_is_priced_by_the_length_of_the_game_and_its_seats():
     assert dispute_gas(GAMES["morra"].start(), 100_000) == 300_000 + 2 * (68_000 + 150 * 5)
     three = Pig.start({"players": 3})

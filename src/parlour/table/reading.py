@@ -48,8 +48,9 @@ class Reading(NamedTuple):
     def is_enough_for(self, seat: Seat) -> bool:
         """Whether the log goes back far enough to tell how the referee came to its slot."""
         slot, transcript = self.slot, seat.transcript
-        # A seat that is out only looks on, and may have missed steps that no log holds.
-        if seat.history.outcome or (seat.is_out and (self.posted or self.dismissals)):
+        # Unless it relays, a seat that is out may have missed steps that no log holds.
+        is_onlooker = seat.is_out and not seat.relays
+        if seat.history.outcome or (is_onlooker and (self.posted or self.dismissals)):
             return True
         known = {proof.seat for proof in (*self.proofs, *transcript.forfeits.values())}
         if not self.quitters <= known:

@@ -129,9 +129,8 @@ class Screen(Generic[V]):
                 ("█" * filled, SEAT_COLOURS[seat]), ("░" * (bar - filled), "dim")
             )
             marker = "▶" if seat == view.to_move else "★" if seat in view.winners else " "
-            table.add_row(
-                marker, self.name(seat), Text(self.score(score)), progress if goal else ""
-            )
+            name = self.by(seat, ":")
+            table.add_row(marker, name, Text(self.score(score)), progress if goal else "")
         return table
 
 
