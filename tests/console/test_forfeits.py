@@ -26,6 +26,11 @@ def record(home, anvil):
     return signed_record(puppets.transcript, "ABCD", None)
 
 
+def test_ending_has_one_line_for_all_who_left_for_one_reason(parlour):
+    line = "play pig --seat Ann --seat Ben --seat Cy --seat Di --mode offline"
+    assert "Ann, Ben and Cy resigned.\nDi wins!" in parlour(line, "resign\n" * 3).out
+
+
 def test_verify_and_rebuild_tell_who_left_and_why(parlour, record, anvil):
     network = f"--network {anvil.uri}"
     told = parlour(f"verify - {network}", json.dumps(record)).out

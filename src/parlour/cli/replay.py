@@ -11,7 +11,7 @@ import click
 from parlour.chain.networks import EMBEDDED
 from parlour.cli import common
 from parlour.console.screens import screen_for
-from parlour.console.story import forfeit_line
+from parlour.console.story import forfeit_lines
 from parlour.console.terminal import Terminal
 from parlour.errors import ParlourError
 from parlour.files import home, read_file
@@ -88,14 +88,14 @@ def _show(terminal: Terminal, replayed: Replay) -> None:
                 for line in screen.tell(seat, [words for _, words, _ in run], before, after):
                     terminal.print(line)
             elif reason := next((each for each in record.forfeits if each.by == gone), None):
-                terminal.print(forfeit_line(reason, screen))
+                terminal.print(*forfeit_lines([reason], screen))
             else:
                 terminal.print(screen.by(gone, " forfeits."))
             before = after
     result = replayed.result()
     terminal.print(screen.panel(match.view(0)))
     if record.ended:
-        terminal.print(forfeit_line(record.ended, screen))
+        terminal.print(*forfeit_lines([record.ended], screen))
     terminal.print(screen.verdict(result["winners"]) if result["over"] else "The game is not over.")
 
 

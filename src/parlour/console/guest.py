@@ -12,7 +12,7 @@ from parlour.console.advice import hint_panel
 from parlour.console.display import HELP_WORDS, QUIT_WORDS, Display, TurnLost
 from parlour.console.screens import screen_for
 from parlour.console.session import Session
-from parlour.console.story import event_lines, forfeit_line, help_panel, minutes
+from parlour.console.story import event_lines, forfeit_lines, help_panel, minutes
 from parlour.console.terminal import InputEnded, Quit
 from parlour.errors import ParlourError
 from parlour.games import find_game
@@ -159,7 +159,7 @@ class _GuestTable:
         if forfeits := [Forfeit(event.seat or 0, event.how) for event in run if event.how]:
             for forfeit in forfeits:
                 game.disqualify(forfeit.by)
-                self._display.note(forfeit_line(forfeit, self._screen))
+                self._display.note(*forfeit_lines([forfeit], self._screen))
             return
         if isinstance(game, SecretRules) and words == ["seal"]:
             game.seal()
@@ -176,7 +176,8 @@ class _GuestTable:
         self._game = game = transcript.head.game
         self._session.keep_record(data)
         winners = record.ended.winners(game) if record.ended else game.winners
-        why = [forfeit_line(Forfeit(each.seat, each.how), self._screen) for each in ending.quitters]
+        forfeits = [Forfeit(each.seat, each.how) for each in ending.quitters]
+        why = list(forfeit_lines(forfeits, self._screen))
         lines = [*why, self._screen.verdict(winners)]
         self._display.leave_behind(self._view(), lines, lambda room: Group())
         self._session.report(winners, game.scores, [])

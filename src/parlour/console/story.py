@@ -34,14 +34,14 @@ _PURPOSES = {
 _FORFEITS = {
     "resigned": "resigned",
     "timed out": "ran out of time",
-    "accused": "was caught cheating",
+    "accused": "{} caught cheating",
 }
 
 
 def event_lines(event: Event, screen: Screen[Any]) -> Iterator[Text]:
     match event:
         case Dismissed(step):
-            yield from (forfeit_line(each.forfeit, screen) for each in step.exits if each.forfeit)
+            yield from forfeit_lines([each.forfeit for each in step.exits if each.forfeit], screen)
         case Played():
             yield from screen.tell(event.seat, event.words, event.before, event.after)
         case Posted(function, receipt):
@@ -95,8 +95,12 @@ def minutes(seconds: float) -> str:
     return "{}:{:02}".format(*divmod(max(0, int(seconds)), 60))
 
 
-def forfeit_line(forfeit: Forfeit, screen: Screen[Any]) -> Text:
-    return screen.by(forfeit.by, f" {_FORFEITS[forfeit.how]}.")
+def forfeit_lines(forfeits: Sequence[Forfeit], screen: Screen[Any]) -> Iterator[Text]:
+    """A line for each reason, so that the ending of a full table fits the screen."""
+    for how in dict.fromkeys(forfeit.how for forfeit in forfeits):
+        *others, last = (screen.name(each.by) for each in forfeits if each.how == how)
+        deed = _FORFEITS[how].format("were" if others else "was")
+        yield Text.assemble(Text(", ").join(others), " and " * bool(others), last, f" {deed}.")
 
 
 def ending_lines(now: TableSnapshot, screen: Screen[Any]) -> Iterator[Text]:
@@ -106,7 +110,7 @@ def ending_lines(now: TableSnapshot, screen: Screen[Any]) -> Iterator[Text]:
         return
     if now.outcome.exits and now.game.need is not Need.OVER:
         yield Text("This seat did not see the end: the others played on from its last position.")
-    yield from (forfeit_line(forfeit, screen) for forfeit in now.outcome.forfeits)
+    yield from forfeit_lines(now.outcome.forfeits, screen)
     yield screen.verdict(now.winners)
     if now.recorded_by:
         yield Text(f"Recorded by {to_hex(now.recorded_by)}", "dim")
