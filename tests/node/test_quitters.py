@@ -56,6 +56,17 @@ def test_host_that_is_out_still_relays_after_the_next_quitter(host, client, parl
     assert not any("not answering" in each.out for each in bots)
 
 
+def test_rematch_does_not_wait_for_a_quitter_who_has_gone(host, client):
+    hosting = host("pig --seat open --seat Hal --seat bot --option goal=10")
+    ann = client("join", hosting.invite, "--seat=Ann", "--json")
+    ann.type("resign")
+    hosting.expect("(?s)Ann resigned.*Hal> ")
+    hosting.type("resign")
+    ann.finish()
+    hosting.type("y")
+    hosting.expect("(?s)Rematch.*Hal> ")
+
+
 def test_seat_that_is_cut_off_is_timed_out_and_later_learns_the_result(
     host, client, lasting, tmp_path, start, home_of
 ):

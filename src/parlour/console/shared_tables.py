@@ -54,7 +54,7 @@ class SharedTables:
                 peers, runner = self._wait_for_table(peers)
                 if self._cost and self._terminal.is_live:
                     runner.tell(Notice(self._cost))
-                if (booking := self._next(self._session.play(runner, peers))) is None:
+                if (booking := self._next(self._session.play(runner, peers), runner)) is None:
                     break
                 if not self._relay:
                     peers.close()
@@ -90,7 +90,7 @@ class SharedTables:
         if not self._terminal.confirm("A cheat could then time you out. Play anyway?"):
             raise ParlourError("Nothing was signed.")
 
-    def _next(self, ended: TableSnapshot) -> Booking | None:
+    def _next(self, ended: TableSnapshot, runner: TableRunner) -> Booking | None:
         if booking := playing_on(ended):
             self._terminal.print("Those who stayed play on with their chips at a new table.")
             return booking
@@ -98,7 +98,10 @@ class SharedTables:
         has_gone = ended.game.LEAVE and ended.game.seated and not ended.setup.is_host
         has_gone = has_gone and (ended.game.need is Need.OVER or ended.is_out)
         wants_one = ended.setup.people and not has_gone and self._session.wants_another("Rematch?")
-        return rematch(ended) if wants_one else None
+        if not (wants_one and ended.outcome):
+            return None
+        quit = {each.by for each in ended.outcome.forfeits}
+        return rematch(ended, quit.difference(ended.setup.local, runner.connected))
 
     def _wait_for_table(self, peers: Peers) -> tuple[Peers, TableRunner]:
         peers.listeners.append(self._terminal.wake)

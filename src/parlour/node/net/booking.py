@@ -1,9 +1,11 @@
 """A table that is yet to start: the first, a rematch, or one that goes on without a leaver."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
+from parlour.errors import ParlourError
 from parlour.games.rules import Need, Rules
 from parlour.node.net.invite import Invite
 from parlour.node.seating import DEFAULT_CLOCK
@@ -51,10 +53,14 @@ def shared_game(rules: type[Rules], options: dict[str, object], players: int) ->
     return start_game(rules, {**options, **rules.SHARED_OPTIONS}, players)
 
 
-def rematch(ended: TableSnapshot) -> Booking:
-    setup = ended.setup
-    rounds = setup.notes.get("rounds", setup.rounds)
-    return _following(ended, range(ended.game.players), setup.game, None, rounds)
+def rematch(ended: TableSnapshot, gone: Collection[int] = ()) -> Booking:
+    """The seats that are `gone` have quit and would never answer, so the rest go without them."""
+    setup, players = ended.setup, range(ended.game.players)
+    booking = _following(ended, players, setup.game, None, setup.notes.get("rounds", setup.rounds))
+    if gone and booking.game and not booking.game.is_duel:
+        with suppress(ParlourError):  # too few are left for a game
+            return booking.only([seat for seat in players if seat not in gone])
+    return booking
 
 
 def playing_on(ended: TableSnapshot) -> Booking | None:

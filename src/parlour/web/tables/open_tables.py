@@ -112,15 +112,10 @@ class OpenTables:
             raise ApiError(Code.NOT_YOUR_SEAT, "Only the players can ask for a rematch.")
         if not ((ended := live.now()) and ended.outcome):
             raise ApiError(Code.NOT_NOW, "The game is not over.")
-        booking, present = rematch(ended), {*live.present(), login.id, None}
-        if game := booking.game:
-            # Somebody who quit and went away would never answer.
-            quit = {*live.plan.timed_out, *(each.by for each in ended.outcome.forfeits)}
-            places = enumerate(live.plan.places)
-            seats = [at for at, place in places if at not in quit or place.login in present]
-            if not game.is_duel and len(seats) < game.players:
-                with suppress(ParlourError):  # too few are left for a game
-                    booking = booking.only(seats)
+        quit = {*live.plan.timed_out, *(each.by for each in ended.outcome.forfeits)}
+        present, places = {*live.present(), login.id, None}, enumerate(live.plan.places)
+        gone = [seat for seat, place in places if seat in quit and place.login not in present]
+        booking = rematch(ended, gone)
         following = await self._follow(live, booking, login.id)
         try:
             if following.has_place(login.id):
