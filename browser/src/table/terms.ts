@@ -26,8 +26,9 @@ export function termsOf(table: Snapshot, clock = clockOf(table)): string {
         ? optionLabel(name)
         : `${optionLabel(name)}: ${String(value)}`.replaceAll(" ", "\u00a0"),
     );
-  const chips =
-    findGame(table.game)?.has_chips && (table.own_chips ? "Own chips" : "Practice chips");
+  // A joiner is not told whether the host's site keeps the chips.
+  const isStakeKnown = findGame(table.game)?.has_chips && !table.is_joined;
+  const chips = isStakeKnown && (table.own_chips ? "Own chips" : "Practice chips");
   const mode = table.mode === "chain" && "Every move on Ethereum";
   return [clock, chips, ...chosen, mode].filter(Boolean).join(" · ");
 }
