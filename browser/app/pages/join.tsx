@@ -52,8 +52,8 @@ function JoinForm({ invite, host, chain_id, is_dev, patience: usual }: Invite) {
     <Form class="panel narrow about" onSubmit={() => attempt(() => once(join))}>
       <h1>Join with your own keys</h1>
       <p class="note">
-        The table is at <b>{host.replace(/.*\//, "")}</b>, on chain {chain_id}. Its host will see no
-        secret of yours, and can sign nothing for you.
+        The table is at <b>{host.replace(/.*\//, "")}</b>, on chain {chain_id}. Unless its host also
+        controls this page, they will see no secret of yours, and can sign nothing for you.
       </p>
       {isMixed && (
         <p class="banner">

@@ -49,8 +49,9 @@ export function Export({ table: { id, own } }: { table: OwnTable }) {
   const how = (
     <p>
       To play on, run <code>parlour resume --seat-file {name}</code>. To have the seat guarded, run{" "}
-      <code>parlour watch --seat-file {name}</code>. The file holds the seat’s key and secrets. Use
-      it on one computer only: two could sign rival moves, and so forfeit.
+      <code>parlour watch --seat-file {name}</code>. Until then nothing guards it. The file holds
+      the seat’s key and secrets. Use it on one computer only: two could sign rival moves, and so
+      forfeit.
     </p>
   );
   if (own.is_exported) {

@@ -49,6 +49,7 @@ export function VerifyPage() {
         <h1>Verify a record</h1>
         <p class="note">
           Every signature, draw and answer is worked out again here. The file is sent nowhere.
+          Accounts are signed for, but anybody can change the names.
         </p>
         <label class="drop">
           {file ? <bdi>{file.name}</bdi> : "Drop a record on this page, or choose one"}
@@ -59,7 +60,7 @@ export function VerifyPage() {
             onChange={({ currentTarget }) => (dropped.value = currentTarget.files?.[0])}
           />
         </label>
-        <Form class="row end" onSubmit={() => setNode({ rpc: draft.trim() })}>
+        <Form class="row end wrap" onSubmit={() => setNode({ rpc: draft.trim() })}>
           <Input
             label="RPC address"
             value={draft}

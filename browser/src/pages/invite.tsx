@@ -40,7 +40,8 @@ export function InvitePage({ id }: { id: string }) {
         As a guest you trust this host with your moves and secrets.{" "}
         {about.app_url &&
           !about.is_embedded &&
-          "With your own keys you trust only whoever serves that app, and your RPC node. "}
+          `“Hold my own keys” opens an app that the host chose, at ${new URL(about.app_url).host}. ` +
+            "There you trust only whoever serves that app, and your RPC node or wallet. "}
         <a href="/trust">More on whom you trust.</a>
       </p>
       {isOpen && <OwnNode invite={location.href} />}

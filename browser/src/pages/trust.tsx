@@ -34,8 +34,9 @@ export function TrustPage() {
       <h2>So does running your own node</h2>
       <p>
         Your own node keeps your secrets, adds its own randomness to every draw and checks every
-        step. If anybody stalls or cheats, it takes the game to the referee contract. You and the
-        host must be on a network that you both reach, such as a testnet.
+        step. If anybody stalls or cheats, it takes the game to the referee contract. You still
+        trust its RPC node. You and the host must be on a network that you both reach, such as a
+        testnet.
       </p>
       <ol>
         <li>
@@ -52,7 +53,8 @@ export function TrustPage() {
           ? "It runs a test chain of its own, which no other node can reach and which starts empty each time. Everyone who joins here is a guest."
           : `It is on chain ${about.chain_id}, so a node of your own on that chain can join its tables.`}{" "}
         {about.budget !== null && `The host pays for gas, up to ${about.budget} ETH in 24 hours. `}
-        Chips are play money, and nothing here ever asks you for ether.
+        Chips are play money, and nothing here ever asks you for ether. With your own keys, a
+        dispute costs you gas.
       </p>
       <p>
         Every finished game in the <a href="/scores">history</a> has a page that shows how each draw

@@ -41,7 +41,8 @@ class Invite(NamedTuple):
         except ValueError:
             pass
         raise ParlourError(
-            f"{quoted(text)} is not an invite; one looks like ws://host:port/join/…."
+            f"{quoted(text)} is not an invite; one looks like https://site/join/… "
+            "or ws://host:port/join/…. Copy all of it."
         )
 
     def following(self, table: bytes) -> Self:
