@@ -113,8 +113,10 @@ def test_site_plays_all_five_games_to_the_end(hosted, home):
         return guest.finish(table)["ending"]["transaction"]
 
     with Site(home, f"--network={hosted.uri}") as site, ThreadPoolExecutor(5) as guests:
-        assert len(set(guests.map(play, ["even-or-odd", *TABLES]))) == 5
-    assert hosted.paid() == 6
+        recorded_by = list(guests.map(play, ["even-or-odd", *TABLES]))
+    assert all(recorded_by)
+    # Results that wait together share a transaction, and Even or Odd's choice takes one more.
+    assert hosted.paid() == len(set(recorded_by)) + 1
 
 
 def test_base_sepolia_is_deployed_to_and_played_on_through_its_plugin(ape):

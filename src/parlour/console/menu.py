@@ -18,25 +18,27 @@ from parlour.games import GAMES
 from parlour.games.rules import Rules
 from parlour.node.setup import Player
 
-_MENU = {
-    even_or_odd.NAME: ("Even or Odd", "Pick a side, play a number, beat the CPU"),
-    **{name: (game.title, game.summary) for name, game in GAMES.items()},
-}
+
+def _menu() -> dict[str, tuple[str, str]]:
+    return {
+        even_or_odd.NAME: ("Even or Odd", "Pick a side, play a number, beat the CPU"),
+        **{name: (game.title, game.summary) for name, game in GAMES.items()},
+    }
 
 
 def game_name(text: str) -> str:
     """The game that some words name, however they are spaced or cased."""
     name = "-".join(text.lower().replace("_", " ").split())
-    if name not in _MENU:
-        raise ParlourError(f"There is no game {quoted(text)}; choose {listed(list(_MENU))}.")
+    if name not in _menu():
+        raise ParlourError(f"There is no game {quoted(text)}; choose {listed(list(_menu()))}.")
     return name
 
 
 def ask_game(terminal: Terminal, with_even_or_odd: bool = True) -> str:
-    numbered = {str(number): name for number, name in enumerate(_MENU, start=1)}
+    numbered = {str(number): name for number, name in enumerate(_menu(), start=1)}
     table = Table.grid(padding=(0, 2))
     for (number, name), colour in zip(numbered.items(), cycle(SEAT_COLOURS)):
-        title, summary = _MENU[name]
+        title, summary = _menu()[name]
         if name == even_or_odd.NAME and not with_even_or_odd:
             summary, colour = "Only in chain mode", "dim"
         table.add_row(Text(number, "bold"), Text(title, f"bold {colour}"), summary)
