@@ -165,7 +165,7 @@ def snapshots(
         "why_no_rematch": live.why_no_rematch,
         "is_listed": plan.is_listed,
         "own_chips": plan.own_chips,
-        "start_scores": game.scores if game else (),
+        "start_scores": list(game.scores) if game else [],
     }
     if now and live.runner:
         shared |= {
@@ -174,7 +174,7 @@ def snapshots(
             "clock": _clock(live, now),
         }
         forfeits = filter(None, (each.forfeit for each in now.head.exits))
-        shared |= {"quitters": _quitters(forfeits, plan.timed_out), "quitting": now.quitting}
+        shared |= {"quitters": _quitters(forfeits, plan.timed_out), "quitting": list(now.quitting)}
         shared["ending"] = ending(live.runner.id, now, plan.timed_out)
         if now.game.LEAVE or now.game.need is not Need.OVER:
             shared["gone"] = sorted(set(range(now.game.players)).difference(now.game.seated))
