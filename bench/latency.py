@@ -54,7 +54,7 @@ def play(peers: Peers) -> tuple[Times, Times]:
             changed.wait(1)
             changed.clear()
         elif len(decided) == MOVES:
-            table.resign(seat)
+            table.play(seat, now.game.LEAVE) if now.game.LEAVE else table.resign(seat)
         else:
             words, head = bot(now.view(seat)), now.head
             # Nobody moves in the very instant that the last message arrives.
