@@ -4,8 +4,10 @@ COMPILE := $(BIN)/python tools/export_contracts.py --compile-only
 NPX := npx --no-install
 NODE_SOURCES := contracts proofs tools
 FUZZED := tests/simulation tests/games/test_conformance.py tests/table/test_parsers.py
-# The gas snapshot holds the embedded chain's own signatures.
-REPORTED := tests/contracts tests/games/test_cases.py --ignore tests/contracts/test_gas.py
+# The gas snapshot holds the embedded chain's own signatures, and Ape's tracing fails on a batch
+# with a junk entry.
+REPORTED := tests/contracts tests/games/test_cases.py --ignore tests/contracts/test_gas.py \
+	--ignore tests/contracts/test_batches.py
 
 .PHONY: play web app demo chain test test-app report watch fuzz mutate prove lint format contracts gas assets bench setup lock
 
