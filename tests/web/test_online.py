@@ -127,8 +127,9 @@ def test_a_players_own_node_joins_from_the_browser_and_the_host_never_holds_the_
         ].items()
         if shown["view"]["to_move"] == 0:
             host.move(table["id"], "fire A1")
+        assert tab.has_turn()
         expect(tab(".board.back .ship")).to_have_count(5)
-        tab(".board.front .square").first.click()
+        tab.page.get_by_role("gridcell").first.click()
         tab.button("Fire").click()
         tab.shows("Wary fires at A1")
 
