@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import rlp
 from eth_utils.address import to_checksum_address
 from filelock import FileLock
-from web3.utils.address import get_create_address
 
 from parlour import jsontext
 from parlour.chain.artifacts import CONTRACTS, Artifact, Artifacts, all_contracts
@@ -152,4 +152,5 @@ class Deployments:
 
 
 def _created_by(wallet: Wallet, nonce: int) -> bytes:
-    return bytes.fromhex(get_create_address(to_checksum_address(wallet.address), nonce)[2:])  # type: ignore[arg-type]
+    # web3 has this too, but takes half a second to import.
+    return keccak(rlp.encode([wallet.address, nonce]))[12:]

@@ -6,6 +6,7 @@ import socket
 import threading
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import cached_property
 from typing import Any, Protocol
 from urllib.parse import urlsplit
 
@@ -57,16 +58,11 @@ class _Http:
     def exchange(self, method: str, params: list[Any]) -> Any:
         if not hasattr(self._sessions, "mine"):
             self._sessions.mine = requests.Session()
-        # A proxy's loopback is not this machine's.
-        direct = dict.fromkeys(("http", "https", "all"), "") if _is_local(self._uri) else {}
+        session = self._sessions.mine
+        request = requests.Request("POST", self._uri, self._headers, json=_request(method, params))
         try:
-            reply = self._sessions.mine.post(
-                self._uri,
-                json=_request(method, params),
-                headers=self._headers,
-                proxies=direct,
-                timeout=self._timeout,
-            )
+            prepared = session.prepare_request(request)
+            reply = session.send(prepared, timeout=self._timeout, **self._environment)
         except requests.exceptions.ProxyError as error:
             raise NoAnswer(f"is behind a proxy that {_failure(error)}") from None
         except (OSError, ValueError) as error:
@@ -84,6 +80,13 @@ class _Http:
         if status in (requests.codes.unauthorized, requests.codes.forbidden):
             raise NoAnswer(f"denies access (HTTP {status}); check the API key")
         raise NoAnswer(f"answers HTTP {status}")
+
+    @cached_property
+    def _environment(self) -> Any:
+        """Proxies and certificates. Looking them up takes as long as a request does."""
+        # A proxy's loopback is not this machine's.
+        direct = dict.fromkeys(("http", "https", "all"), "") if _is_local(self._uri) else {}
+        return requests.Session().merge_environment_settings(self._uri, direct, None, None, None)
 
 
 class _WebSocket:
