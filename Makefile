@@ -2,6 +2,8 @@ BIN := .venv/bin
 READY := .venv/.ready
 COMPILE := $(BIN)/python tools/export_contracts.py --compile-only
 NPX := npx --no-install
+# Two for each core, as many tests wait for a block or a peer.
+WORKERS ?= $(shell echo $$((2 * $$(getconf _NPROCESSORS_ONLN))))
 NODE_SOURCES := contracts proofs tools
 FUZZED := tests/simulation tests/games/test_conformance.py tests/table/test_parsers.py
 # The gas snapshot holds the embedded chain's own signatures, and Ape's tracing fails on a batch
@@ -27,7 +29,7 @@ demo: app
 test: $(READY)
 	$(COMPILE)
 	npm test --silent
-	$(BIN)/ape test -n auto --dist worksteal -rs --ignore tests/app $(ARGS)
+	$(BIN)/ape test -n $(WORKERS) --dist worksteal -rs --ignore tests/app $(ARGS)
 
 # Apart, as each page starts a Python of its own.
 test-app: app

@@ -1,3 +1,5 @@
+import gc
+import multiprocessing
 import os
 import secrets
 import shlex
@@ -21,6 +23,18 @@ _common = {"deadline": None, "database": None, "suppress_health_check": list(Hea
 settings.register_profile("quick", max_examples=10, derandomize=True, **_common)
 settings.register_profile("long", max_examples=300, **_common)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
+
+
+def pytest_collection_finish():
+    """Otherwise the collector keeps walking Ape and every test, for a tenth of the run."""
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+
+def pytest_sessionfinish():
+    """Python would wait for a command that a failed fixture left running."""
+    for child in multiprocessing.active_children():
+        child.kill()
 
 
 def pytest_terminal_summary(terminalreporter, config):

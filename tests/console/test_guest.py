@@ -23,7 +23,7 @@ def site(tmp_path_factory):
             yield api
     finally:
         serving.process.terminate()
-        serving.process.wait()
+        serving.process.join()
 
 
 class Page:

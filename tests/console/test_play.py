@@ -1,4 +1,5 @@
 import json
+import os
 import re
 import signal
 import subprocess
@@ -147,7 +148,7 @@ def test_bad_input_gets_one_sentence(parlour, line, cause):
 def test_ctrl_c_says_how_to_go_on(start):
     game = start("play", "pig", "--seat=Ann", "--seat=bot", "--mode=offline")
     game.expect("Ann> ")
-    game.process.send_signal(signal.SIGINT)
+    os.kill(game.process.pid, signal.SIGINT)
     game.expect("parlour resume")
     assert game.finish().status == 130
 

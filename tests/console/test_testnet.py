@@ -45,9 +45,8 @@ def ape(start, tmp_path):
         (folder / "ape-config.yaml").write_text(json.dumps(config))
         program, *words = line.split()
         env = {"APE_DATA_FOLDER": str(folder)} | details.pop("env", {})
-        # Without a terminal of its own, it reads the passphrase from the pipe.
         words.append(f"--network={ecosystem}:sepolia:node")
-        return start(*words, program=program, env=env, start_new_session=True, **details)
+        return start(*words, program=program, env=env, **details)
 
     run.address = account.address
     return run

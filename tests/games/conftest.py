@@ -1,7 +1,30 @@
 import pytest
 
+from parlour.chain.artifacts import from_project
+from parlour.chain.contract import Contract
+from parlour.chain.deployments import deploy_embedded
+from parlour.chain.rpc import RpcChain
 from parlour.chain.rules import SolidityRules
 from parlour.games.record import BadRecord, Record, Replay
+from tools.anvil import Anvil
+
+
+class Unchanging(RpcChain):
+    def call(self, to, data, sender, block=None):
+        """The rules keep no state, so there is no need to ask which block is the latest."""
+        return super().call(to, data, sender, self._seen)
+
+
+@pytest.fixture(scope="session")
+def contracts(request, chain):
+    """On anvil, which runs them many times as fast as the embedded chain."""
+    if chain.provider.name != "test":
+        yield request.getfixturevalue("contracts")  # where Ape can trace them
+        return
+    with Anvil() as anvil:
+        node = Unchanging(anvil.uri, 0)
+        addresses = deploy_embedded(node, from_project)
+        yield {name: Contract(node, from_project(name), at) for name, at in addresses.items()}
 
 
 @pytest.fixture

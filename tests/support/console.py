@@ -4,11 +4,12 @@ import json
 import os
 import queue
 import re
-import subprocess
 import sys
 import threading
 from pathlib import Path
 from typing import NamedTuple
+
+from tests.support.forked import fork
 
 BIN = Path(sys.executable).parent
 TIMEOUT = 120
@@ -41,23 +42,17 @@ class Ran(NamedTuple):
 class Process:
     """A command in the background, with its own data folder if `home` is given."""
 
-    def __init__(self, *words, home=None, program="parlour", env=None, **details):
+    def __init__(self, *words, home=None, program="parlour", env=None, cwd=None):
         env = os.environ | ({"PARLOUR_HOME": str(home)} if home else {}) | (env or {})
-        self.process = subprocess.Popen(
-            [BIN / program, *map(str, words)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            env=env | {"PYTHONUNBUFFERED": "1"},
-            **details,
-        )
+        command = [str(word) for word in (BIN / program, *words)]
+        self.process, self._keyboard, self._output = fork(command, env, cwd)
         self.out, self._read_to = "", 0
         self._chunks = queue.SimpleQueue()
         threading.Thread(target=self._read, daemon=True).start()
 
     def type(self, *lines):
-        self.process.stdin.write("".join(f"{line}\n" for line in lines).encode())
-        self.process.stdin.flush()
+        self._keyboard.write("".join(f"{line}\n" for line in lines).encode())
+        self._keyboard.flush()
 
     def expect(self, pattern):
         """The next match in the output."""
@@ -67,15 +62,16 @@ class Process:
         return found
 
     def finish(self):
-        self.process.stdin.close()
+        self._keyboard.close()
         while self._hear():
             pass
         assert "Traceback" not in self.out, self.out[-3000:]
-        return Ran(self.process.wait(TIMEOUT), self.out, self.out[-2000:])
+        self.process.join(TIMEOUT)
+        return Ran(self.process.exitcode, self.out, self.out[-2000:])
 
     def kill(self):
         self.process.kill()
-        self.process.wait()
+        self.process.join()
 
     def _hear(self):
         try:
@@ -88,6 +84,6 @@ class Process:
         return bool(chunk)
 
     def _read(self):
-        while chunk := self.process.stdout.read1():
+        while chunk := self._output.read1():
             self._chunks.put(chunk)
         self._chunks.put(b"")
