@@ -38,7 +38,7 @@ def pytest_sessionfinish():
 
 
 def pytest_terminal_summary(terminalreporter, config):
-    wants_report = config.getoption("--gas") or config.getoption("--coverage")
+    wants_report = config.getoption("--gas", None) or config.getoption("--coverage", None)
     if wants_report and "foundry" not in (config.getoption("--network") or ""):
         terminalreporter.write_line("The embedded chain cannot trace; 'make report' uses anvil.")
 

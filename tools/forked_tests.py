@@ -6,6 +6,7 @@ import json
 import multiprocessing
 import os
 import resource
+import signal
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -38,13 +39,21 @@ class Suite:
         run = multiprocessing.get_context("fork").Process(target=self._run)
         gc.freeze()
         run.start()
-        run.join()
+        assert run.pid
+        try:
+            run.join()
+        finally:
+            # A run that was cut off leaves its anvil behind.
+            with suppress(ProcessLookupError):
+                os.killpg(run.pid, signal.SIGKILL)
         # Whatever caught this fault is likely to catch its neighbour.
         failed = json.loads(_REPORT.read_text())["failed"] if _REPORT.exists() else []
         self._order.sort(key=lambda test: test not in failed)
         return run.exitcode == 0
 
     def _run(self) -> None:
+        os.setpgrp()
+        sys.dont_write_bytecode = False
         # This ends a mutant's endless loop. A limit by the clock would misjudge on a busy machine.
         resource.setrlimit(resource.RLIMIT_CPU, (self._cpu_seconds, self._cpu_seconds))
         with _LOG.open("w") as log:

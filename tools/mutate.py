@@ -37,6 +37,8 @@ _REFEREE_FILES = (
     *(f"{name}.sol" for name in ("Referee", "Messages", "Seats", "Slots", "Steps")),
     *("state.py", "draws.py"),
 )
+# Its plugin would start a chain for every mutant.
+_WITHOUT_APE = ("-p", "no:ape_test")
 _EVM = {"evmVersion": "cancun"}
 # One compiler serves the whole run, a request a line: it is far quicker once it is warm.
 _SOLC_LOOP = """
@@ -49,20 +51,14 @@ readline.createInterface(process.stdin).on("line", (request) =>
 def tests_for(path: str) -> tuple[str, ...]:
     """The gas snapshot is left out: it would catch any change to a contract, harmless or not."""
     if path in _POLICY:
-        # These need no chain, and Ape's plugin would start one for every mutant.
         tests = (f"tests/table/test_{Path(each).name}" for each in _POLICY)
-        return *tests, "--noconftest", "-p", "no:ape_test"
+        return *tests, "--noconftest", *_WITHOUT_APE
     if path.endswith(_REFEREE_FILES):
-        return (
-            "tests/contracts",
-            "tests/table/test_chance.py",
-            "-k",
-            "not test_gas and not test_even_or_odd",
-        )
+        chosen = "not test_gas and not test_even_or_odd"
+        return "tests/contracts", "tests/games/test_chance.py", "-k", chosen
     games = (source.stem.lower() for source in Path("contracts/games").glob("*.sol"))
     game = next((name for name in games if name.rstrip("s") in path.lower()), None)
-    chosen = ("-k", f"{game} or test_cases") if game else ()
-    return "tests/games", "tests/table/test_chance.py", *chosen
+    return "tests/games", *_WITHOUT_APE, *(("-k", f"{game} or test_cases") if game else ())
 
 
 @cache
@@ -71,10 +67,10 @@ def _compiler() -> "subprocess.Popen[str]":
     return subprocess.Popen(["node", "-e", _SOLC_LOOP], stdin=pipe, stdout=pipe, text=True)
 
 
-def solc(selection: dict[str, Any]) -> Any:
+def solc(selection: dict[str, Any], via_ir: bool = False) -> Any:
     paths = Path().glob("contracts/**/*.sol")
     sources = {str(path): {"content": path.read_text()} for path in paths}
-    settings = {"viaIR": True, "optimizer": {"enabled": True}, "outputSelection": selection}
+    settings = {"viaIR": via_ir, "optimizer": {"enabled": True}, "outputSelection": selection}
     request = {"language": "Solidity", "sources": sources, "settings": settings | _EVM}
     compiler = _compiler()
     assert compiler.stdin
@@ -102,8 +98,12 @@ def compile_users_of(path: str) -> bool:
         if (COMPILED / f"{Path(source).stem}.json").exists() and path in imports(source)
     }
     wanted = ["abi", "evm.bytecode.object", "evm.deployedBytecode.object"]
-    output = solc({source: {name: wanted} for source, name in users.items()})
-    if any(error["severity"] == "error" for error in output.get("errors", [])):
+    # The old code generator is several times as quick, but the referee is too deep for its stack.
+    for via_ir in (False, True):
+        output = solc({source: {name: wanted} for source, name in users.items()}, via_ir)
+        if all(error["severity"] != "error" for error in output.get("errors", [])):
+            break
+    else:
         return False
     for source, name in users.items():
         contract = output["contracts"][source][name]
@@ -175,6 +175,9 @@ def main() -> None:
         mutants = [each for each in described if described[each].startswith(places)]
         if not mutants:
             sys.exit("There is nothing to mutate there.")
+        # The tests must first pass on code from the compiler that the mutants get.
+        for path in {each.path for each in mutants if each.path.endswith(".sol")}:
+            assert compile_users_of(path)
         random.Random(arguments.seed).shuffle(mutants)
         for mutant in sorted(mutants[: arguments.sample]):
             fate, name = fate_of(mutant), re.sub(r":\d+:", ":", described[mutant], count=1)

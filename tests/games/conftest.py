@@ -16,9 +16,9 @@ class Unchanging(RpcChain):
 
 
 @pytest.fixture(scope="session")
-def contracts(request, chain):
+def contracts(request):
     """On anvil, which runs them many times as fast as the embedded chain."""
-    if chain.provider.name != "test":
+    if "foundry" in (request.config.getoption("--network", None) or ""):
         yield request.getfixturevalue("contracts")  # where Ape can trace them
         return
     with Anvil() as anvil:

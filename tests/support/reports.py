@@ -99,12 +99,12 @@ class TracedChain(RpcChain):
 @contextmanager
 def reporting(evm, addresses, runner):
     """Tells Ape about these contracts, and afterwards fills in its coverage report."""
-    for name, address in addresses.items():
-        contract_type = project_contracts()[name].contract_type
-        ape.chain.contracts[to_checksum_address(address)] = contract_type
     if not isinstance(evm, TracedChain):
         yield
         return
+    for name, address in addresses.items():
+        contract_type = project_contracts()[name].contract_type
+        ape.chain.contracts[to_checksum_address(address)] = contract_type
     with evm.tracing_ape():
         yield
     if runner.coverage_tracker.enabled:
