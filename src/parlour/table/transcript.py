@@ -134,7 +134,7 @@ class Transcript:
 
     @property
     def head(self) -> State:
-        return self.state(len(self.steps))
+        return self.steps[-1].state if self.steps else self._initial
 
     @property
     def pending(self) -> list[Accusation | Resignation]:

@@ -9,19 +9,19 @@ import asyncio
 import gc
 from collections.abc import Callable
 
-_ROUND_SECONDS = 1
-_QUIET_ROUNDS, _MOST_ROUNDS = 60, 3600
+_ROUND_SECONDS = 0.2
+_QUIET_ROUNDS, _MOST_ROUNDS = 300, 18_000
 """Rounds between thaws: when nobody would wait for one, and otherwise."""
 
 
 async def collect_garbage(is_quiet: Callable[[], bool]) -> None:
-    """Until cancelled."""
+    """Until cancelled, in place of Python's own collections. What exists now is frozen unseen."""
     rounds = 0
     while True:
+        gc.freeze()
+        await asyncio.sleep(_ROUND_SECONDS)
+        rounds += 1
         if rounds >= (_QUIET_ROUNDS if is_quiet() else _MOST_ROUNDS):
             gc.unfreeze()
             rounds = 0
         gc.collect()
-        gc.freeze()
-        rounds += 1
-        await asyncio.sleep(_ROUND_SECONDS)

@@ -1,6 +1,7 @@
 """All the site's tables. Open ones stay in memory; the rest are read back when asked for."""
 
 import asyncio
+import gc
 import logging
 import time
 from collections import deque
@@ -56,6 +57,7 @@ class OpenTables:
         self._tasks: set[asyncio.Task[None]] = set()
 
     async def start(self) -> None:
+        gc.disable()  # for good: see `collect_garbage`
         self._purses.release_all_but_open_tables()
         await self._take_up_open_tables()
         self._spawn(self._sweep())
