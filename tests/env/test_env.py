@@ -151,3 +151,8 @@ def test_the_example_learns_a_sound_policy_even_from_few_moves():
     weights = learn_pig.learn(learn_pig.explore(30_000))
     roll, hold = weights @ learn_pig.features(np.array([[5, 20, 20], [45, 20, 20]])).T
     assert (roll > hold).tolist() == [True, False]
+
+
+def test_pettingzoo_form_asks_for_a_reset_first():
+    with pytest.raises(AttributeError, match=r"call reset\(\) first"):
+        env("pig").step(0)

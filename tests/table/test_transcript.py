@@ -119,14 +119,13 @@ def test_way_to_the_referees_state_may_leave_the_transcript(three):
 def test_dismissal_begins_an_epoch_on_the_referees_branch(three):
     three.play("roll")
     transcript, exits = three.seats[1].transcript, [Exit(2, Status.RESIGNED)]
-    rival, event = rival_reveal(three, transcript), Dismissal(5, b"", ())
+    rival = rival_reveal(three, transcript)
     transcript.add_resignation(three.resignation(2))
     messages.apply(transcript, messages.waiver(0, three.secrets[0].key, three.terms, bytes(32)))
-    assert transcript.lacks(event)
     assert transcript.dismiss(4, [as_posted(rival)], exits)
     last = transcript.steps[-1]
     assert (last.before.hash, last.seat, last.need) == (rival.state.hash, 2, None)
-    assert (transcript.waivers, transcript.forfeit, transcript.lacks(event)) == ({}, None, False)
+    assert (transcript.waivers, transcript.forfeit) == ({}, None)
     assert transcript.moves() == [(4, "roll"), (6, "forfeit 2")]
     numbers = (0, 5, 6, EPOCH, EPOCH + 1, 2 * EPOCH)
     assert list(map(transcript.index, numbers)) == [0, 5, None, 6, None, None]

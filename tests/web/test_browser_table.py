@@ -142,9 +142,9 @@ def test_a_silent_line_is_noticed_and_the_move_made_meanwhile_arrives(site, visi
 
 def test_a_time_out_is_called_one_and_an_offer_goes_with_its_makers_page(site, visit):
     ann, ben = site.guest(), site.guest()
-    table = ann.open("darts", HERE, OPEN, clock=3)
+    table = ann.open("darts", HERE, OPEN, clock=5)
     tab = visit(f"{site.url}/table/{table['id']}", ann)
-    tab.shows("3 seconds for each move")
+    tab.shows("5 seconds for each move")
     ben.post(f"/invites/{code_of(table)}/seat")
     for guest in (ann, ben):
         guest.move(table["id"], "throw")

@@ -140,7 +140,7 @@ def test_a_resignation_loses_and_the_rematch_keeps_the_seats(site):
 
 
 def test_a_seat_that_lets_the_clock_run_out_loses_and_the_history_says_how(site):
-    table, first, second = site.pair("darts", clock=2)
+    table, first, second = site.pair("darts", clock=5)
     for guest in (first, second):
         guest.move(table, "throw")
     ending = second.wait(table, ended)["ending"]

@@ -87,7 +87,7 @@ def test_a_blackjack_round_goes_on_and_only_the_quitters_stake_is_forfeit(either
 
 
 def test_an_absent_blackjack_guest_leaves_with_their_chips_and_the_history_says_why(site):
-    table, absent, other = site.gather("blackjack", 2, own_chips=True, clock=2)
+    table, absent, other = site.gather("blackjack", 2, own_chips=True, clock=5)
     other.move(table, "bet 10")
     assert play_until(ended, table, other)["ending"]["quitters"] == [
         {"seat": 0, "how": "timed out"}

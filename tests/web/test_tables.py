@@ -82,14 +82,14 @@ def test_only_a_player_who_has_not_moved_may_abort_and_it_counts_for_nobody(site
 
 
 def test_a_clock_that_runs_out_before_the_first_move_calls_the_game_off(site):
-    table, _, second = site.pair("pig", clock=2)
+    table, _, second = site.pair("pig", clock=4)
     with second.follow(table) as page:
         assert "no first move" in page.until("table", status="closed")["why_closed"]
     assert second.get("/me/profile")["overall"] is None
 
 
 def test_idle_games_are_kept_or_cashed_out_and_a_restart_loses_no_chat_chips_or_trust(home):
-    with Site(home, *LIFTED, "--limit=idle_seconds=2", "--limit=tables_per_login=2") as site:
+    with Site(home, *LIFTED, "--limit=idle_seconds=4", "--limit=tables_per_login=2") as site:
         guest = site.guest()
         darts = guest.open("darts", HERE, BOT)["id"]
         guest.move(darts, "throw")

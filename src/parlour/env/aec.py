@@ -36,6 +36,10 @@ class TableEnv(AECEnv):  # type: ignore[misc]
             for agent in self.possible_agents
         }
 
+    def __getattr__(self, name: str) -> Any:
+        advice = "" if "agents" in vars(self) else "; call reset() first"
+        raise AttributeError(f"The environment has no {name}{advice}.")
+
     def observation_space(self, agent: str) -> Dict:
         return self.observation_spaces[agent]
 

@@ -201,9 +201,6 @@ class Transcript:
         way = self.branch_to(number, digest, posted)
         return way and reduce(State.after, [step.payload for step in way[1]], self.state(way[0]))
 
-    def lacks(self, dismissal: Dismissal) -> bool:
-        return dismissal.n >> STEP_BITS >= self.head.epoch
-
     def is_checkpoint(self, n: int) -> bool:
         """Whether all live seats signed state `n`. Consents or the referee begin an epoch."""
         return self.steps[n - 1].is_checkpoint if n else self.has_all_consents

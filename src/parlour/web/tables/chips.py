@@ -1,6 +1,5 @@
 """Taking players' own chips to a table, and bringing back what they leave with."""
 
-from parlour.games.blackjack import BlackjackView
 from parlour.node.snapshot import TableSnapshot
 from parlour.store.purses import Purses
 from parlour.web.errors import ApiError, Code
@@ -26,8 +25,8 @@ def cash_out(plan: Plan, purses: Purses, now: TableSnapshot, staked: dict[int, s
     """For each seat of `staked` whose chips can no longer change, which then leaves `staked`."""
     seated = () if now.outcome else now.game.seated
     for seat in [seat for seat in staked if seat not in seated]:
-        chips, view = now.game.scores[seat], now.view()
-        if isinstance(view, BlackjackView) and now.outcome and now.outcome.forfeiter == seat:
-            chips = view.players[seat].spare  # quitting a bad hand must not save its stake
-        purses.bring_back(plan.id, staked[seat], chips)
+        game = now.game.copy()
+        if now.outcome and now.outcome.forfeiter == seat:
+            game.disqualify(seat)  # quitting a bad hand must not save its stake
+        purses.bring_back(plan.id, staked[seat], game.scores[seat])
         del staked[seat]
