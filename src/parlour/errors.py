@@ -1,5 +1,6 @@
 """The errors that a person can act on. Each one's text is one plain sentence."""
 
+from traceback import extract_tb
 from typing import ClassVar
 
 
@@ -28,6 +29,13 @@ def quoted(text: object, limit: int = 40) -> str:
     """Somebody's input, short and free of control characters, for use in a sentence."""
     shown = repr(text)
     return shown if len(shown) <= limit else shown[: limit - 1] + "…"
+
+
+def fault(error: BaseException) -> str:
+    """A bug in a few words, with the place where it was raised."""
+    *_, place = extract_tb(error.__traceback__)
+    cause = quoted(f"{type(error).__name__}: {error}", 120)
+    return f"{cause} in {place.name}(), line {place.lineno}"
 
 
 def listed(words: list[str], last: str = "or") -> str:

@@ -73,7 +73,7 @@ def test_withheld_step(rogue, join, ann, lasting, ends, need):
         ann.go("")
     console.let_the_clock_run_out(lasting, cheat)
     ann.go(f"table/{table}")
-    ann.reads("Rogue is not answering, so the game goes to the chain")
+    ann.reads("Nothing has come from Rogue, so the game goes to the chain")
     ends(cheat, joined, Outcome(Status.TIMED_OUT, (0,), 1))
 
 

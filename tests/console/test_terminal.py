@@ -56,11 +56,12 @@ def test_fleet_is_off_the_screen_during_the_hand_over_and_the_terminal_is_restor
     with play("battleship", "--seat=Ann", "--seat=Ben") as screen:
         screen.after("", "go on")
         screen.after("\r", "Ann> ")
+        screen.after("place A1h B1h C1h D1h E1x\r", "not understood")
         screen.after("A1x\x7fh\r", "A ■ ■ ■ ■ ■")
         lines = screen.after("r\r", "go on")
         assert "Ben, take the keyboard" in "".join(lines)
         assert "■" not in "".join(lines)
-        screen.after("\r", "Ben> ")
+        assert "B1h" not in "".join(screen.after("\r", "Ben> "))
         assert "A1h" not in screen.after("\x1b[A\x1b[Aend", "end")[-1]
         screen.after("\x15\x04", "The input ended")
         assert screen.process.wait(TIMEOUT) == 1

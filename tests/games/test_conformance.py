@@ -7,8 +7,9 @@ from hypothesis import settings
 
 from parlour.games import BUILT_IN, GAMES
 from parlour.games.battleship import Battleship
+from parlour.games.morra import Morra
 from parlour.games.pig import Pig
-from parlour.games.rules import Need
+from parlour.games.rules import Need, Verb
 from parlour.testing import Conformance
 
 
@@ -131,3 +132,29 @@ def test_a_game_that_lets_a_quitter_play_on_fails(contracts):
         suite_for(ForgivingPig).test_a_quitter_never_moves_again_and_never_wins()
     with pytest.raises(AssertionError, match=r"(?s)The twins differ.*Step \d+ +(forfeit|disq)"):
         suite_for(ForgivingPig).test_twins_agree_on_every_state_and_refusal(contracts["Pig"])
+
+
+class TrustingBattleship(Battleship):
+    def is_truthful(self, seat, secret):
+        return super(Battleship, self).is_truthful(seat, secret)
+
+
+class MorraWithAThirdFinger(Morra):
+    @classmethod
+    def check_secret(cls, secret):
+        super().check_secret(secret.replace(b"\3", b"\1"))
+
+
+@pytest.mark.parametrize("rules", [TrustingBattleship, MorraWithAThirdFinger])
+def test_a_game_that_lets_a_false_or_an_illegal_secret_through_fails(rules, contracts):
+    test = suite_for(rules).test_twins_agree_on_secrets_other_than_the_sealed_one
+    with pytest.raises(
+        AssertionError, match=r"(?s)The twins differ.*Step \d+ +(open|check_secret)"
+    ):
+        test(contracts[rules.title])
+
+
+def test_a_game_that_parlour_would_leave_out_fails():
+    talker = type("Talker", (Morra,), {"name": "talk", "title": "Talk", "VERBS": (Verb("say"),)})
+    with pytest.raises(pytest.fail.Exception, match="'say' is reserved"):
+        suite_for(talker).test_parlour_would_load_the_game()

@@ -63,7 +63,7 @@ def test_seat_that_withholds_a_step_forfeits(rogue, join, lasting, ends, need):
     cheat = rogue(seat=1)
     ann = join(cheat, patience=1)
     cheat.begin().play_until(cheat.is_due(need))
-    ann.expect("Rogue is not answering, so the game goes to the chain")
+    ann.expect("Nothing has come from Rogue, so the game goes to the chain")
     ann.expect(r"Rogue must move within \d:\d\d")
     let_the_clock_run_out(lasting, cheat)
     ends(cheat, ann, Outcome(Status.TIMED_OUT, (0,), 1))

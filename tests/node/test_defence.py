@@ -211,6 +211,35 @@ def test_person_chooses_when_to_start_the_clock_on_a_friend_who_thinks(rogue, la
         ann.after("clock\r", "On chain: Rogue must move within")
 
 
+def test_friend_who_is_cut_off_for_a_moment_is_not_taken_to_the_chain(rogue, lasting, home_of):
+    cheat = rogue("darts")
+    line = f"parlour join {cheat.invite} --seat Ann --patience 0.5 --network {lasting.uri}"
+    with Screen(line, PARLOUR_HOME=str(home_of("ann"))) as ann:
+        cheat.begin().play_until(cheat.is_due(Need.MOVE))
+        ann.after("", "Type 'clock'")
+        cheat.vanish()
+        ann.after("", "The connection to the host is lost")
+        time.sleep(3)
+        assert cheat.slot.status is Status.UNSEEN
+
+
+def test_watch_says_that_it_cannot_guard_a_seat_that_is_held(rogue, join, start, home_of):
+    cheat = rogue()
+    join(cheat, patience=999)
+    stall_in_mid_game(cheat)
+    watched = start("watch", "--once", home=home_of("ann")).finish()
+    assert "Another process holds Pig" in watched.out
+    assert "Guarding" not in watched.out
+
+
+def test_account_is_funded_again_when_a_development_chain_goes_back(tmp_path):
+    with Anvil() as chain:
+        empty, ledger = chain.rpc("evm_snapshot"), Node(tmp_path).ledger(chain.uri)
+        ledger.chain.send(ledger.wallet, ledger.wallet.address, b"")
+        chain.rpc("evm_revert", empty)
+        assert ledger.chain.balance(ledger.wallet.address) == 10**20
+
+
 @pytest.mark.parametrize("answer", ["y", "n"])
 def test_person_who_could_not_pay_for_a_dispute_is_asked_before_signing(
     rogue, lasting, home_of, answer

@@ -48,7 +48,7 @@ def test_silent_seat_is_taken_to_the_chain_once_patience_ends(game, patience):
     assert not (ann.on_chain)
     assert not (ben.on_chain)
     assert name(watch_of(ben)(waited=patience + 1)) == "advance"
-    assert ben.effects().notices == ["Ann is not answering, so the game goes to the chain."]
+    assert ben.effects().notices == ["Nothing has come from Ann, so the game goes to the chain."]
 
 
 def test_courtesy_is_for_thinking_and_not_for_a_withheld_signature():
@@ -159,8 +159,9 @@ def test_own_steps_are_posted_and_anothers_never():
     assert name(watch_of(ben)(slot, CLOCK + 1)) == "timeOut"
 
 
-def test_reveal_waits_a_quarter_of_the_clock_for_the_move_after_it():
-    ann, ben = (friends := Friends("darts")).begin()
+@pytest.mark.parametrize(("clock", "left"), [(300, 150), (120, 90)])
+def test_reveal_waits_for_the_move_after_it_while_there_is_time(clock, left):
+    ann, ben = (friends := Friends("darts", clock=clock)).begin()
     if ann.deciding is None:
         friends.play("throw")
     slot = held(ann.transcript.head)
@@ -172,8 +173,8 @@ def test_reveal_waits_a_quarter_of_the_clock_for_the_move_after_it():
     assert see(slot) is None
     assert see(slot, posted=posted) is None
     ben.effects()
-    assert (ben.deciding, see(slot, CLOCK / 4 - 1)) == (1, None)
-    assert steps_in(see(slot, CLOCK / 4)) == pack_steps(ben.transcript.steps[-1:])
+    assert (ben.deciding, see(slot, CLOCK - left - 1)) == (1, None)
+    assert steps_in(see(slot, CLOCK - left)) == pack_steps(ben.transcript.steps[-1:])
 
 
 def test_opening_shows_a_step_that_was_countersigned_here():

@@ -1,3 +1,5 @@
+import json
+from importlib.resources import files
 from itertools import product
 
 from liars_dice import LiarsDice
@@ -9,6 +11,13 @@ from parlour.testing import Conformance
 class TestLiarsDice(Conformance):
     rules = LiarsDice
     games = 4
+
+
+def test_the_exported_contract_is_the_current_one(project):
+    exported = json.loads(files("liars_dice").joinpath("LiarsDice.json").read_text())
+    code = project.LiarsDice.contract_type.runtime_bytecode.bytecode
+    is_current = exported["runtimeBytecode"]["bytecode"] == code
+    assert is_current, "The contract has changed: run 'ape run export'."
 
 
 def played(moves, **options):

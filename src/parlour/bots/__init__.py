@@ -54,7 +54,7 @@ def load_bot(game: type[Rules], strategy: str | None, rng: random.Random) -> Bot
 
 
 def _find(game: type[Rules], strategy: str | None) -> _Strategy:
-    name = "best" if strategy is None else strategy.strip().lower()
+    name = "best" if strategy is None else str(strategy).strip().lower()
     if name in _LEVELS:
         return _STRATEGIES.get(game.name, {}).get(name, partial(_any_move, game.LEAVE))
     known = strategies(game)

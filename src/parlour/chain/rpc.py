@@ -44,6 +44,7 @@ class RpcChain(Chain):
         self.ask = Asker(uri, headers or {}, self.patience).ask
         self._few_tries = max(1, self.patience.tries - 2)
         self._outboxes: dict[bytes, Outbox] = {}
+        self._topped_up: set[bytes] = set()
         self._seen, self._seeing = 0, threading.Lock()
         self._knows_finality = False
         self._broken_scans: dict[object, tuple[int, list[Log]]] = {}
@@ -60,6 +61,8 @@ class RpcChain(Chain):
                 self._see(head.number)
                 return head
         self._seen = head.number  # the node insists, so the chain itself went back
+        for address in list(self._topped_up):
+            self.top_up(address)
         return head
 
     def now(self) -> int:
@@ -144,6 +147,7 @@ class RpcChain(Chain):
 
     def top_up(self, address: bytes) -> None:
         if self.is_dev and self.balance(address) < 10**18:
+            self._topped_up.add(address)
             # Other development nodes lack the method. Their users fund the account themselves.
             with suppress(NodeRefused):
                 self.ask(bool, "anvil_setBalance", to_hex(address), hex(10**20), tries=4)

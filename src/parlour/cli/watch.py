@@ -3,7 +3,7 @@
 import math
 import time
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import closing, suppress
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from random import SystemRandom
@@ -78,13 +78,13 @@ def watch(
 
 
 def _look_at(node: Node, id_: str, setup: Setup) -> list[str]:
-    lines = [f"Guarding {describe(setup)}."]
+    what = describe(setup)
     try:
-        with suppress(SeatInUse):
-            lines += _tend(node, id_, setup)
+        return [f"Guarding {what}.", *_tend(node, id_, setup)]
+    except SeatInUse:
+        return [f"Another process holds {what}. While that is suspended, nothing guards it."]
     except ParlourError as error:
-        lines.append(str(error))
-    return lines
+        return [f"Guarding {what}.", str(error)]
 
 
 def _tend(node: Node, id_: str, setup: Setup) -> list[str]:

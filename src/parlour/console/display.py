@@ -16,6 +16,7 @@ from parlour.games.rules import SecretRules, View
 QUIT_WORDS = ("q", "quit", "exit")
 HELP_WORDS = ("?", "help", "rules")
 _LOG_LINES = 40
+_COMPLAINT = "bold red"
 
 
 class TurnLost(Exception):
@@ -37,7 +38,13 @@ class Display:
             self._terminal.print(*lines)
 
     def complain(self, error: Exception) -> None:
-        self.note(Text(str(error), "bold red"))
+        self.note(Text(str(error), _COMPLAINT))
+
+    def forget_what_was_typed(self) -> None:
+        """A complaint quotes it, and it may be a secret with one letter wrong."""
+        self._log = deque((line for line in self._log if line.style != _COMPLAINT), _LOG_LINES)
+        if self._terminal.page:
+            self._terminal.page.forget()
 
     def ask_move(self, view: View, rng: random.Random, has_news: Callable[[], bool]) -> str:
         """What the view's seat types. `has_news` is asked meanwhile, and may raise `TurnLost`."""

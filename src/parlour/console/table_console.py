@@ -42,7 +42,7 @@ class TableConsole:
         self._is_attended, self._now = is_attended, runner.snapshot()
         self._shown = 0
         self._at_keyboard: int | None = None
-        self._had_to_wait = False
+        self._had_to_wait = peers is not None
         self._clock_logged_at: object = None
 
     def run(self) -> TableSnapshot:
@@ -135,7 +135,9 @@ class TableConsole:
         now, terminal = self._now, self._terminal
         self._had_to_wait |= now.awaited not in now.setup.local and is_decision(now.head.need)
         if terminal.is_live:
-            self.display.draw(self.screen.panel(self.open_view()), self._status(), self._prompt())
+            # A seat's own view runs ahead of the table while it may choose a secret early.
+            board = self.screen.panel(self.open_view(), seat=now.view().to_move)
+            self.display.draw(board, self._status(), self._prompt())
         elif (lines := clock_lines(now)) and (now.head.n, now.quitting) != self._clock_logged_at:
             # A log cannot show a clock that ticks, so it gets one line for each state.
             self._clock_logged_at = now.head.n, now.quitting
@@ -169,8 +171,7 @@ class TableConsole:
         )
 
     def _hand_over(self, seat: int) -> None:
-        if self._terminal.page:
-            self._terminal.page.forget()
+        self.display.forget_what_was_typed()
         message = self.screen.by(seat, ", take the keyboard. The other player should look away.")
         colour = SEAT_COLOURS[seat]
         self.display.show(

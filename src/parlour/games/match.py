@@ -5,7 +5,7 @@ from random import Random
 from typing import Protocol, cast
 
 from parlour.errors import MalformedMove, quoted
-from parlour.games.rules import CHANCE_DUE, Need, Rules, SecretRules, View, whole_number
+from parlour.games.rules import CHANCE_DUE, Need, NoSuchSeat, Rules, SecretRules, View, whole_number
 
 HIDDEN = "hidden"
 """Stands for a secret that was never shown. Its holder's answers are then moves of their own."""
@@ -40,7 +40,7 @@ class Match:
     def __init__(
         self, game: Rules, judge: Judge | None = None, *, seed: int | str | None = None
     ) -> None:
-        """With a `seed` it draws every chance outcome itself, so a decision is always next.
+        """It plays on `game` itself. With a `seed` it draws chance, so a decision is always next.
 
         A `judge` rules first on everything; `game` then follows, to give answers and views.
         """
@@ -80,6 +80,8 @@ class Match:
         return other
 
     def view(self, seat: int | None = None) -> View:
+        if seat is not None and not 0 <= seat < self.game.seats:
+            raise NoSuchSeat(seat)
         return self.game.view(seat, None if seat is None else self._secrets.get(seat))
 
     def _play_with_secrets(self, game: SecretRules, text: str) -> None:

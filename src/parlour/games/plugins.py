@@ -23,7 +23,7 @@ def installed(known: Collection[type[Rules]]) -> Iterator[type[Rules]]:
 
     for entry in sorted(entry_points(group=GROUP), key=lambda entry: (entry.name, entry.value)):
         try:
-            yield _checked(entry.load(), known)
+            yield checked(entry.load(), known)
         except (Exception, SystemExit) as error:  # noqa: BLE001
             kind = "" if type(error) is ParlourError else f"{type(error).__name__} "
             cause = kind + (quoted(str(error), 200) if kind else str(error))
@@ -35,7 +35,7 @@ def contract_name(title: str) -> str:
     return "".join(filter(str.isalnum, title))
 
 
-def _checked(game: object, known: Collection[type[Rules]]) -> type[Rules]:
+def checked(game: object, known: Collection[type[Rules]]) -> type[Rules]:
     if not (inspect.isclass(game) and issubclass(game, Rules)):
         raise ParlourError("it is not a subclass of Rules")
     for field in ("name", "title", "summary", "help"):
@@ -53,8 +53,10 @@ def _checked(game: object, known: Collection[type[Rules]]) -> type[Rules]:
     if not (game.VERBS and first.options.keys() == set(game.option_names())):
         raise ParlourError("it has no verbs, or options that it does not report")
     for word in (verb.word for verb in game.VERBS):
-        if re.fullmatch(_COMMANDS, word) or not re.fullmatch(_NAME, word):
-            raise ParlourError(f"its verb {quoted(word)} is reserved, or does not match {_NAME}")
+        if re.fullmatch(_COMMANDS, word):
+            raise ParlourError(f"its verb {quoted(word)} is reserved, as are all of {_COMMANDS}")
+        if not re.fullmatch(_NAME, word):
+            raise ParlourError(f"its verb {quoted(word)} does not match {_NAME}")
     most = {option.name: option.high for option in game.OPTIONS}.get("players", first.players)
     if most > MAX_PLAYERS:
         raise ParlourError(f"it has over {MAX_PLAYERS} players")

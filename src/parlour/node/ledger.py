@@ -133,7 +133,7 @@ class Ledger:
             return None
         return NoFunds(
             f"Account {to_hex(self.wallet.address)} has {balance / 10**18:.6f} ETH, too little "
-            f"to {what} (about {needed / 10**18:.6f} ETH)."
+            f"to {what}: nodes want about {needed / 10**18:.6f} ETH in hand."
         )
 
     def _find(self, name: str, deploy: bool) -> dict[str, bytes]:

@@ -1,6 +1,7 @@
 """The one owner of a table. It joins a `Seat` and a `Watch` to the journal, the chain and peers."""
 
 import logging
+import math
 import threading
 import time
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from parlour.chain.errors import NoFunds, Reverted
 from parlour.chain.types import Receipt, Wallet
-from parlour.errors import ParlourError, quoted
+from parlour.errors import ParlourError, fault
 from parlour.files import StorageError
 from parlour.node.autoplay import Autoplay, Manners
 from parlour.node.feed import Dismissed, Event, Notice, Played, Posted
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
     from parlour.node.node import Node
 
 _FINALITY_PAUSE = 10
+_SECONDS_TO_RECONNECT = 20
 _FAILURES_BEFORE_TROUBLE = 3
 # Somebody else got there first, or the clock has a block to go. The next look sorts it out.
 _RACES = ("NotLater", "NotTheCurrentState", "AlreadyRecorded", "ClockStillRunning")
@@ -60,7 +62,7 @@ class TableRunner:
         self._feed: list[Event] = []
         self._told: list[Step] = []
         self._load()
-        self._moved_at = time.monotonic()
+        self._moved_at, self._lost_touch_at = time.monotonic(), -math.inf
         self._deadline: float | None = None
         self._reader: Reader | None = None
         self._failures: list[ParlourError] = []
@@ -161,7 +163,7 @@ class TableRunner:
                 send(message)
 
     def lose_touch(self, connected: Collection[int], notice: str) -> None:
-        self.connected = connected
+        self.connected, self._lost_touch_at = connected, time.monotonic()
         if not self._seat.is_decided:
             self.tell(Notice(notice))
 
@@ -198,8 +200,7 @@ class TableRunner:
                     self._complain(error)
             except Exception as error:
                 _logger.exception("The guard of table %s failed.", self.id)
-                cause = quoted(f"{type(error).__name__}: {error}", 120)
-                self._complain(ParlourError(f"Looking at the chain failed with {cause}."))
+                self._complain(ParlourError(f"Looking at the chain failed with {fault(error)}."))
             return not self._failures
 
     @staticmethod
@@ -315,7 +316,8 @@ class TableRunner:
                 is_first_release=self._reader.referee.version == 1,
             )
             is_attended = self._autoplay is not None and self._autoplay.manners.is_attended()
-            is_courteous = is_attended and seat.awaited in self.connected
+            may_be_back = now - self._lost_touch_at < _SECONDS_TO_RECONNECT
+            is_courteous = is_attended and (seat.awaited in self.connected or may_be_back)
             call = self._watch.see(reading, now - self._moved_at, self._node.patience, is_courteous)
             has_clock = slot.is_ticking and self.terms.clock != NO_CLOCK
             self._deadline = now + slot.deadline - reading.time if has_clock else None
@@ -363,7 +365,7 @@ class TableRunner:
             self._stop(error)
         except Exception as error:
             _logger.exception("A bot of table %s failed.", self.id)
-            self._stop(ParlourError(f"A bot failed with {quoted(repr(error), 120)}."))
+            self._stop(ParlourError(f"A bot's move failed with {fault(error)}."))
         return None
 
     def _tell_steps(self) -> None:

@@ -23,6 +23,7 @@ _TIME_TO_CONSENT = 30
 """However short the patience: a joiner first checks the contracts' code through its own node."""
 _HOSTS_HEAD_START = 30
 """Seconds that the host has to post what any seat could, so that they do not all pay for it."""
+_TIME_TO_POST = 90
 _IDLE_CHAIN = 30
 _STEPS_A_TRANSACTION = 40
 
@@ -148,7 +149,7 @@ class Watch:
             is_thinking = is_decision(seat.need) and transcript.is_checkpoint(transcript.head.n)
             if not (is_courteous and is_thinking):
                 name = seat.names[seat.awaited]
-                seat.go_on_chain(f"{name} is not answering, so the game goes to the chain.")
+                seat.go_on_chain(f"Nothing has come from {name}, so the game goes to the chain.")
 
     def _open(self, reading: Reading, is_hosts_turn: bool) -> Call | None:
         """The first transaction of a table or of an epoch, if one is due."""
@@ -221,8 +222,8 @@ class Watch:
                 break
             own += 1
         if not shows_others:
-            # A reveal or an answer waits a little for the move after it, to share a transaction.
-            has_time = slot.deadline - reading.time > seat.terms.clock * 3 / 4
+            # A reveal or an answer waits for the move after it, to share a transaction.
+            has_time = slot.deadline - reading.time > max(seat.terms.clock / 2, _TIME_TO_POST)
             if not own or (seat.is_shared and seat.deciding is not None and has_time):
                 return None
         return calls.advance(own, by_checkpoint, seat.clock_key)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from copy import deepcopy
-from itertools import product
+from itertools import groupby, product
 from random import Random
 from typing import Any, ClassVar
 
@@ -15,6 +15,8 @@ from parlour.chain.deployments import deploy_plugged
 from parlour.chain.networks import EMBEDDED, connect
 from parlour.chain.rules import SolidityRules
 from parlour.errors import ParlourError
+from parlour.games import BUILT_IN
+from parlour.games.plugins import checked
 from parlour.games.rules import Need, Rules, SecretRules, Standing
 from parlour.testing.secrecy import check_secrecy
 from parlour.testing.twins import Call, Twins, apply, refusal_of, told
@@ -117,6 +119,22 @@ class Conformance:
             twins.take(*call)
         try_all()
 
+    def test_twins_agree_on_secrets_other_than_the_sealed_one(self, contract: Contract) -> None:
+        """A cheat opens one that is legal but gives other answers, or that is just out of range."""
+        for game, rng in self._starts((self.games + 4) // 5):
+            if not isinstance(game, SecretRules):
+                return
+            twins, opened = Twins(contract, game), 0
+            for call in self._honest_calls(game, rng):
+                if call[0] == "open":
+                    near = [] if opened else _near(game, call[1])
+                    for secret in [*near, *(game.random_secret(rng) for _ in range(5))]:
+                        twins.fork().both("check_secret", secret)
+                        twins.fork().both("open", secret)
+                    if (opened := opened + 1) == game.players:
+                        break
+                twins.take(*call)
+
     def test_twins_agree_on_which_options_are_allowed(self, contract: Contract) -> None:
         rules, usual = self.rules, self.rules.start().numbers
         edges = {
@@ -139,6 +157,12 @@ class Conformance:
     def test_contract_is_under_the_size_limit(self, contract: Contract) -> None:
         size = len(contract.artifact.runtime_code)
         assert 0 < size <= _MOST_CODE, f"The contract has {size:,} bytes, over {_MOST_CODE:,}."
+
+    def test_parlour_would_load_the_game(self) -> None:
+        try:
+            checked(self.rules, [game for game in BUILT_IN.values() if game is not self.rules])
+        except ParlourError as error:
+            pytest.fail(f"The game would be left out: {error}.")
 
     def test_random_play_ends_and_offers_exactly_the_legal_moves(self) -> None:
         for game, rng in self._starts(self.games):
@@ -249,6 +273,17 @@ def _check_moves(game: Rules) -> None:
     for verb in game.VERBS:
         is_fine = verb.word in legal or refusal_of(game.play, game.parse(verb.example or verb.word))
         assert is_fine, f"{where}, {verb.word!r} is not legal and yet accepted."
+
+
+def _near(game: SecretRules, secret: bytes) -> Iterator[bytes]:
+    """The secret with one byte changed, to each side of where the Python rules draw a line."""
+    for at in range(len(secret)):
+        changed = (secret[:at] + bytes([value]) + secret[at + 1 :] for value in range(256))
+        for _, alike in groupby(
+            changed, lambda each: (refusal_of(game.check_secret, each) or "?")[0]
+        ):
+            first, *rest = alike
+            yield from [first, *rest[-1:]]
 
 
 def _stray_call(game: Rules, rng: Random) -> Call:

@@ -139,7 +139,7 @@ def _drawn(part: str | Sequence[Sequence[str]]) -> RenderableType:
         return Text(part)
     grid = Table.grid(padding=(0, 1))
     for row in part:
-        grid.add_row(*map(Text, row))
+        grid.add_row(*(Text(cell or " ") for cell in row))
     return grid
 
 
