@@ -55,7 +55,8 @@ class Contract:
         try:
             values = decode(get_abi_output_types(self._entries[name]), output)
         except DecodingError:
-            raise ChainError(f"This chain has no {self.artifact.name} at its address.") from None
+            lack = f"This chain has no {self.artifact.name} at its address; it may have been wiped."
+            raise ChainError(lack) from None
         return values[0] if len(values) == 1 else values
 
     def send(self, wallet: Wallet, name: str, *arguments: object) -> Receipt:

@@ -69,7 +69,8 @@ def clock_lines(now: TableSnapshot) -> list[Text]:
     due = now.setup.names[now.awaited]
     what = "the result is final in" if now.is_decided else f"{due} must move within"
     what = "play goes on within" if now.quitting and not now.is_decided else what
-    return [Text(f"On chain: {what} {minutes(now.deadline - time.monotonic())}.", "bold yellow")]
+    where = "As last seen on chain" if now.trouble else "On chain"
+    return [Text(f"{where}: {what} {minutes(now.deadline - time.monotonic())}.", "bold yellow")]
 
 
 def thinking_lines(now: TableSnapshot, patience: float) -> list[Text]:
