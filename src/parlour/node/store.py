@@ -1,6 +1,7 @@
 """The data folder and its database."""
 
 import threading
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -28,7 +29,7 @@ class Store:
             self._database = self._database or Database(self.home)
             return self._database
 
-    @property
+    @cached_property
     def journals(self) -> "Journals":
         from parlour.store.journals import Journals
 
