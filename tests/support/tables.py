@@ -10,6 +10,7 @@ from parlour.table import messages
 from parlour.table.calls import Call, Calls, pack_steps, state_argument, terms_argument
 from parlour.table.crypto import keccak
 from parlour.table.draws import SeatSecrets, seal
+from parlour.table.state import STEP_BITS
 from parlour.table.terms import NEVER, SeatTerms, Terms, Venue
 from parlour.table.transcript import Claim, Resignation, Transcript
 
@@ -130,9 +131,10 @@ class Puppets:
         for proof in self.referee.posted_forfeits(*blocks):
             messages.apply(self.transcript, messages.forfeit(proof))
         posted = list(self.referee.posted_steps(*blocks))
-        for event in filter(self.transcript.lacks, self.referee.dismissals(*blocks)):
-            entry = messages.dismissal(self.transcript, event, posted)
-            messages.apply(self.transcript, entry, trusted=True)
+        for event in self.referee.dismissals(*blocks):
+            if event.n >> STEP_BITS >= self.transcript.head.epoch:
+                entry = messages.dismissal(self.transcript, event, posted)
+                messages.apply(self.transcript, entry, trusted=True)
         return self
 
     def calls(self, sender=0):
