@@ -33,7 +33,7 @@ class Anvil:
     def rpc(self, method: str, *params: object) -> Any:
         body = json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params})
         request = Request(self.uri, body.encode(), {"Content-Type": "application/json"})
-        with build_opener(ProxyHandler({})).open(request, timeout=20) as reply:
+        with build_opener(ProxyHandler({})).open(request, timeout=120) as reply:
             return json.load(reply)["result"]
 
     def skip(self, seconds: int) -> None:

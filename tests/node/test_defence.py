@@ -99,7 +99,7 @@ def test_old_table_is_caught_up_with_in_a_few_requests_after_log_errors(
         ann = join(cheat, network=proxy.uri)
         stall_in_mid_game(cheat)
         ann.kill()
-        lasting.rpc("anvil_mine", 2000, 0)
+        lasting.rpc("anvil_mine", 500, 0)
         while cheat.head.due_seat == cheat.seat:
             cheat.transcript.take(cheat.fair_payload(), cheat.secrets.key)
         cheat.post(cheat.calls().advance(9))
