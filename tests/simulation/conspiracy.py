@@ -130,6 +130,9 @@ class Conspiracy:
         return Calls(branch, self._account, self.table.slot)
 
     def _advance(self, branch, most_steps, by_checkpoint):
+        if self.table.slot.outcome and branch.head.exits and branch.head.n == branch.head.start:
+            # A dismissal that ended the game is no step that anybody could post.
+            branch = branch.cut(branch.head.n - 1)
         self._post(self._calls(branch).advance(most_steps, by_checkpoint))
 
     def _claim(self, branch):

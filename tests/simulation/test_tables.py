@@ -29,6 +29,7 @@ SEEDS = {
     37: "nudge TIMED_OUT",
     49: "undone finish",
     56: "resign dismiss",
+    40530761: "RESIGNED",
 }
 """Each with what it must come to, so that a change cannot quietly make the run a tame one."""
 
