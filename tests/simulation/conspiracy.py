@@ -56,7 +56,7 @@ class Conspiracy:
     def frame_a_seat(self):
         """Accuse or resign any seat, their own too, with whatever signatures there are."""
         rng, branch = self.rng, self._branch()
-        seat, key = rng.choice(branch.head.live), rng.choice(list(self.keys.values()))
+        seat, key = rng.choice(branch.head.live or [0]), rng.choice(list(self.keys.values()))
         proof = Resignation(seat, key.sign(branch.terms.resignation_message()))
         signed = [step for step in branch.steps if seat in step.signatures]
         if signed and rng.random() < 0.5:

@@ -39,7 +39,8 @@ class HonestNode:
             self.table.restart(self)
             return True
         for message in effects.messages:
-            assert message["type"] != "opening" or seat.is_decided, "A secret was shown too soon."
+            is_own_secret = message["type"] == "opening" and message["seat"] == self.index
+            assert seat.is_decided or not is_own_secret, "A secret was shown too soon."
             self.table.send(self, message)
         if any(entry["type"] != "waiver" for entry in effects.entries):
             self._moved_at = self.table.chain.time
