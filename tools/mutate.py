@@ -40,6 +40,8 @@ _REFEREE_FILES = (
 # Its plugin would start a chain for every mutant.
 _WITHOUT_APE = ("-p", "no:ape_test")
 _EVM = {"evmVersion": "cancun"}
+# Optimizing is most of a compilation. This much keeps the referee within the stack.
+_LEAST_OPTIMIZING = {"yul": True, "yulDetails": {"optimizerSteps": "u:"}}
 # One compiler serves the whole run, a request a line: it is far quicker once it is warm.
 _SOLC_LOOP = """
 const read = (path) => ({ contents: fs.readFileSync(`node_modules/${path}`, "utf8") });
@@ -70,7 +72,8 @@ def _compiler() -> "subprocess.Popen[str]":
 def solc(selection: dict[str, Any], via_ir: bool = False) -> Any:
     paths = Path().glob("contracts/**/*.sol")
     sources = {str(path): {"content": path.read_text()} for path in paths}
-    settings = {"viaIR": via_ir, "optimizer": {"enabled": True}, "outputSelection": selection}
+    optimizer = {"enabled": via_ir, "details": _LEAST_OPTIMIZING if via_ir else {}}
+    settings = {"viaIR": via_ir, "optimizer": optimizer, "outputSelection": selection}
     request = {"language": "Solidity", "sources": sources, "settings": settings | _EVM}
     compiler = _compiler()
     assert compiler.stdin

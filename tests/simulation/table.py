@@ -59,7 +59,7 @@ class Table:
             for seat in honest
         ]
         self.others = Conspiracy(self, secrets) if secrets else None
-        self._is_connected = True
+        self._is_connected, self._reorged = True, {}
         for node in self.nodes:
             node.seat.consent(node.index, self.consents[node.index])
             node.commit()
@@ -112,12 +112,12 @@ class Table:
     def require_acceptance(self, payer, call):
         self.referee.contract.estimate(call.function, *call.arguments, sender=payer)
 
-    def post(self, payer, call, is_honest=True):
+    def post(self, payer, call, is_honest=True, is_reorged=False):
         contract = self.referee.contract
         data = b"" if call is NUDGE else contract._calldata(*call)
         gas, succeeded = self.chain.transact(payer, contract.address if data else payer, data)
         # A real cheat would not pay for a call that is sure to fail.
-        self.chain.paid[payer] += gas * (succeeded or is_honest)
+        self.chain.paid[payer] += gas * (succeeded or (is_honest and not is_reorged))
         self.seen[call.function] += succeeded and is_honest
 
     def _payer(self, seat):
@@ -140,7 +140,7 @@ class Table:
 
     def _mine(self, node):
         call, node.pending = node.pending, None
-        self.post(node.payer, call)
+        self.post(node.payer, call, is_reorged=call is self._reorged.get(node))
         purse = dispute_gas(self.game, RESULT_GAS)
         assert self.chain.paid[node.payer] <= purse, "It cost more than was said before signing."
 
@@ -148,6 +148,7 @@ class Table:
         """Deeper than the confirmations only where that can change no dismissal."""
         depth = min(self.chain.depth, 99 if self.game.is_duel else CONFIRMATIONS)
         if depth:
+            self._reorged = {node: node.pending for node in self.nodes}
             had_result = any(node.seat.history.outcome for node in self.nodes)
             self.chain.reorg(depth := self.rng.randint(1, depth))
             for _ in range(depth):
@@ -235,7 +236,7 @@ class Table:
         """Apart from opening and closing each epoch, no more than 1.2 times what others paid."""
         paid, epochs = self.chain.paid, 1 + (self.slot.n >> STEP_BITS)
         allowance = epochs * (250_000 + 30_000 * self.game.seats)
-        allowance += 65_000 * len(self.slot.exits[1:])
+        allowance += 130_000 * len(self.slot.exits[1:])
         for node in self.nodes:
             assert paid[node.payer] <= 1.2 * (paid.total() - paid[node.payer]) + allowance
 

@@ -30,6 +30,8 @@ SEEDS = {
     49: "undone finish",
     56: "resign dismiss",
     40530761: "RESIGNED",
+    2035716302: "RESIGNED",
+    3855792828: "resign dismiss timeOut",
 }
 """Each with what it must come to, so that a change cannot quietly make the run a tame one."""
 

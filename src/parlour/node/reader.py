@@ -41,7 +41,9 @@ class Reader:
                 proofs=[*proofs, *found.proofs],
                 dismissals=[*dismissals, *found.dismissals],
             )
-            if not (found.posted or found.proofs) and self._is_before_the_clock(first, slot):
+            # A proof or a dismissal may be older than the clock, which an empty advance restarts.
+            must_go_on = found.posted or slot.marked or slot.exits
+            if not must_go_on and self._is_before_the_clock(first, slot):
                 break
         return found._replace(time=self._time(block))
 

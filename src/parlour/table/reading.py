@@ -4,10 +4,17 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from parlour.table.calls import Slot
-from parlour.table.outcome import Status
+from parlour.table.outcome import Exit, Status
 from parlour.table.seat import Seat
 from parlour.table.state import STEP_BITS
-from parlour.table.transcript import Accusation, Dismissal, PostedStep, Resignation, Transcript
+from parlour.table.transcript import (
+    Accusation,
+    Dismissal,
+    PostedStep,
+    Resignation,
+    Transcript,
+    status_of,
+)
 
 _PROVEN = (Status.ACCUSED, Status.RESIGNED)
 
@@ -36,9 +43,12 @@ class Reading(NamedTuple):
     @property
     def quitters(self) -> set[int]:
         """The seats against which the log has a proof."""
-        slot = self.slot
-        proven = [each.seat for each in slot.exits if each.why in _PROVEN]
-        return {*slot.marked, *proven, *([slot.forfeiter] if slot.status in _PROVEN else [])}
+        return {*self.slot.marked, *(each.seat for each in self._proven)}
+
+    @property
+    def _proven(self) -> set[Exit]:
+        exits = (*self.slot.exits, Exit(self.slot.forfeiter, self.slot.status))
+        return {each for each in exits if each.why in _PROVEN}
 
     def next_dismissal(self, transcript: Transcript) -> Dismissal | None:
         """The one that ends the transcript's epoch, if it is here."""
@@ -52,8 +62,10 @@ class Reading(NamedTuple):
         is_onlooker = seat.is_out and not seat.relays
         if seat.history.outcome or (is_onlooker and (self.posted or self.dismissals)):
             return True
-        known = {proof.seat for proof in (*self.proofs, *transcript.forfeits.values())}
-        if not self.quitters <= known:
+        proofs = (*self.proofs, *transcript.forfeits.values())
+        # A seat may have resigned and been accused too, and the record needs the proof that stood.
+        known = {Exit(proof.seat, status_of(proof)) for proof in proofs}
+        if not (self._proven <= known and self.quitters <= {proof.seat for proof in proofs}):
             return False
         if not set(slot.exits) <= set(transcript.head.exits):
             ending = self.next_dismissal(transcript)

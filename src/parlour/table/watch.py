@@ -66,7 +66,7 @@ class Watch:
             return NUDGE if _is_idle(reading) and reading.next_dismissal(seat.transcript) else None
         if slot.outcome:
             return self._conclude(reading, slot.outcome)
-        if seat.is_out and not seat.relays:
+        if seat.is_out and not (seat.relays and slot.exits == seat.transcript.head.exits):
             return None
         if seat.transcript.head.number != before:
             # The wait was for a seat that has now moved, or has been dismissed.
