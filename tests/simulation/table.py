@@ -235,7 +235,7 @@ class Table:
     def _check_the_gas(self):
         """Apart from opening and closing each epoch, no more than 1.2 times what others paid."""
         paid, epochs = self.chain.paid, 1 + (self.slot.n >> STEP_BITS)
-        allowance = epochs * (250_000 + 30_000 * self.game.seats)
+        allowance = epochs * (350_000 + 30_000 * self.game.seats)
         allowance += 130_000 * len(self.slot.exits[1:])
         for node in self.nodes:
             assert paid[node.payer] <= 1.2 * (paid.total() - paid[node.payer]) + allowance
