@@ -237,3 +237,31 @@ def test_shoe_that_runs_empty_within_a_round_is_replaced(replay):
             break
     assert emptied
     assert replay("blackjack", moves, players=6, decks=1)["scores"] == list(match.game.scores)
+
+
+def test_dealer_draws_nothing_against_a_hand_of_22(table):
+    assert table("bet 10, TS 2D 6H, hit, 6C 2C")["legal"] == ["bet", "leave"]
+
+
+def test_player_with_one_chip_stays_and_one_with_half_a_chip_is_out(table):
+    lost = "bet 1, TS 9D 7H, stand, 9C"
+    assert [table(lost, chips=chips)["over"] for chips in (2, 1.5)] == [False, True]
+
+
+def test_table_is_told_when_to_leave_and_what_those_who_stay_bring():
+    match = Match(game := Blackjack.start({"players": 2} | Blackjack.SHARED_OPTIONS))
+    seen = []
+    for move in script("bet 10, bet 20, TS TD 9D 9S 7H, stand, stand, 9C, bet 1, leave"):
+        match.play(move)
+        seen.append(game.has_played(1))
+    assert seen.index(True) == 9
+    assert (seen[-1], game.has_played(2), game.options["close_on_leave"]) == (False, False, True)
+    assert game.next_options([1]) == game.options | {"players": 1, "chips": [980]}
+
+
+def test_each_player_faces_the_dealer_with_the_hand_in_play():
+    match = Match(game := Blackjack.start({"players": 2}))
+    assert game.facing(0)[2].total == 0
+    for move in script("bet 10, bet 10, 8S TD 9D 8H 7H, split, TS, stand, 2S"):
+        match.play(move)
+    assert [game.facing(seat)[2].total for seat in (0, 1)] == [10, 17]

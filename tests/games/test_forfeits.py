@@ -9,6 +9,7 @@ from parlour.games import GAMES
 from parlour.games.record import Record
 from parlour.games.rules import Need, Standing
 from parlour.testing.twins import Twins
+from tests.support.matches import played
 
 FLEETS = "place A1h B1h C1h D1h E1h, place A1h B1h C1h D1h E1h"
 TWO_HANDS = "bet 10, bet 20, card TS, card 9H, card 9D, card 6S, card TH"
@@ -189,3 +190,24 @@ def test_twins_agree_on_forfeits_at_random_moments(contracts, game):
                 assert rules.seat not in gone
                 twins.take("play", rules.parse(rng.choice(rules.moves())))
         assert not gone & set(rules.winners)
+
+
+@pytest.mark.parametrize(("card", "standing"), [("8C", Standing.WON), ("AC", Standing.LOST)])
+def test_leaver_stands_by_their_chips_while_the_others_play_on(contracts, card, standing):
+    twins = Twins(contracts["Blackjack"], game := GAMES["blackjack"].start({"players": 2}))
+    cards = "card TS, card 9H, card 9D, card 9S, card TH"
+    for move in f"bet 10, bet 20, {cards}, stand, stand, card {card}, leave".split(","):
+        twins.take("play", game.parse(move))
+    twins.compare(standings=True)
+    assert game.standing(0) is standing
+
+
+def test_round_counts_when_the_dealer_quits_in_it():
+    game = played("blackjack", f"{TWO_HANDS}, forfeit 2", players=2).game
+    assert game.rounds_played == 1
+
+
+def test_loser_who_is_disqualified_after_a_game_of_pig_changes_nothing(replay):
+    won = "roll, dice 3 4, hold"
+    before, after = (replay("pig", won + end, players=3, goal=5) for end in ("", ", disqualify 1"))
+    assert (after["over"], after["winners"]) == (before["over"], before["winners"]) == (True, [0])

@@ -5,7 +5,7 @@ import pytest
 from parlour.bots import make_bot
 from parlour.games import GAMES
 from parlour.games.match import Match
-from parlour.games.rules import Need
+from parlour.games.rules import Need, NoSuchSeat
 
 
 def go_on(match, steps=40):
@@ -38,3 +38,14 @@ def test_a_copy_with_a_seed_has_luck_of_its_own_from_any_position():
     match.play("roll")
     assert len({match.copy(seed=seed).view().last_roll for seed in range(20)}) > 10
     assert match.copy().game.need is match.game.need is Need.CHANCE
+
+
+@pytest.mark.parametrize("seat", [-1, 2])
+def test_there_is_no_view_for_a_seat_that_the_table_lacks(seat):
+    with pytest.raises(NoSuchSeat):
+        Match(GAMES["pig"].start()).view(seat)
+
+
+def test_seeded_match_takes_the_chance_that_is_due_at_its_start():
+    (game := GAMES["pig"].start()).play(game.parse("roll"))
+    assert Match(game, seed=1).game.need is Need.MOVE

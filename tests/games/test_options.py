@@ -61,3 +61,8 @@ def test_equal_chips_are_written_as_one_amount(given, kept):
 def test_refusal_says_what_would_do(game, options, sentence):
     with pytest.raises(BadOption, match=sentence):
         GAMES[game].start(options)
+
+
+def test_darts_is_priced_by_its_goal_and_blackjack_by_its_players():
+    darts, blackjack = GAMES["darts"].start({"goal": 300}), GAMES["blackjack"].start({"players": 3})
+    assert (darts.most_decisions(), blackjack.most_decisions()) == (34, 120)

@@ -373,6 +373,8 @@ def test_seat_that_is_out_posts_nothing_unless_it_is_the_host():
     assert watch_of(cy)(slot, waited=999) is None
     assert not cy.on_chain
     assert name(watch_of(cy)(ticking, CLOCK + 1)) == "timeOut"
+    behind = ticking._replace(exits=(Exit(1, Status.TIMED_OUT), *GONE))
+    assert watch_of(cy)(behind, CLOCK + 1) is None
     assert watch_of(cy)(slot) is None
     assert watch_of(cy)(ticking._replace(digest=b"x" * 20), CLOCK + 1) is None
 
