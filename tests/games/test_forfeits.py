@@ -95,6 +95,7 @@ def test_final_result_cannot_be_forfeited(replay, moves):
         ("bet 10, bet 20, card 2S, card 9H, card AD, card 3S, forfeit 1", [1000, 980], 0),
         ("bet 10, bet 20, card 2S, card 9H, card AD, card 3S, card 3H, forfeit 0", [990, 1000], 1),
         (f"{TWO_HANDS}, double, forfeit 0", [980, 1000], 1),
+        (f"{TWO_HANDS.replace('9D', 'AD')}, decline, forfeit 0", [990, 1000], 1),
         (f"{TWO_HANDS}, leave, forfeit 0", [990, 1000], 1),
         (f"{TWO_HANDS}, forfeit 1", [1000, 980], 0),
         (f"{TWO_HANDS}, forfeit 1, forfeit 0", [990, 980], None),
@@ -132,6 +133,8 @@ def test_forfeiter_who_is_still_ahead_is_no_winner(replay):
         ("card AS, card 9D, card AH, split", 20 + 12),
         ("card TS, card 9D, card 6S, double, card KS", -20 - 2),
         ("card TS, card TD, card 6S, double, card KS", -10 - 2),
+        ("card TS, card 9D, card 6S, hit, card 5S", 10 - 2),
+        ("card TS, card 9D, card 6S, hit, card 6H", -10 - 2),
         (f"card 8S, card 9D, card 8H, {SPLIT_AND_BUST}", -20 + 12),
         (f"card 8S, card AD, card 8H, insure, {SPLIT_AND_BUST}", -10 + 10 + 12),
         ("card TS, card AD, card 6S, insure, stand, card 2C", 10 - 5 - 2),
@@ -211,3 +214,15 @@ def test_loser_who_is_disqualified_after_a_game_of_pig_changes_nothing(replay):
     won = "roll, dice 3 4, hold"
     before, after = (replay("pig", won + end, players=3, goal=5) for end in ("", ", disqualify 1"))
     assert (after["over"], after["winners"]) == (before["over"], before["winners"]) == (True, [0])
+
+
+@pytest.mark.parametrize(("answer", "lost"), [("insure", -5), ("decline", 0)])
+def test_quitter_is_shown_the_insurance_that_they_lose(answer, lost):
+    moves = f"bet 10, card TS, card AD, card 6S, {answer}, forfeit 0"
+    (payment,) = played("blackjack", moves).view().last_payments
+    assert (payment.insurance, payment.net) == (lost, lost - 10)
+
+
+def test_pig_has_no_winner_once_the_last_one_is_disqualified(replay):
+    result = replay("pig", "forfeit 0, forfeit 1, disqualify 2", players=3)
+    assert (result["over"], result["winners"]) == (True, [])
