@@ -60,8 +60,8 @@ def tests_for(path: str) -> tuple[str, ...]:
         return "tests/contracts", "tests/games/test_chance.py", "-k", chosen
     games = (source.stem.lower() for source in Path("contracts/games").glob("*.sol"))
     game = next((name for name in games if name.rstrip("s") in path.lower()), None)
-    chosen = ("-k", f"{game} or test_cases or test_forfeits") if game else ()
-    return "tests/games", *_WITHOUT_APE, *chosen
+    of_the_game = ("-k", f"{game} or test_cases or test_forfeits") if game else ()
+    return "tests/games", *_WITHOUT_APE, *of_the_game
 
 
 @cache
