@@ -194,33 +194,37 @@ def test_stored_table_of_an_unknown_game_stops_no_other(parlour, home):
     assert "no table game 'go'" in parlour("watch --once").out
 
 
-def test_person_chooses_when_to_start_the_clock_on_a_friend_who_thinks(rogue, lasting, home_of):
+@pytest.fixture
+def waiting(rogue, lasting, home_of):
+    """A host who thinks over a throw, and the screen of a person with little patience."""
     cheat = rogue("darts")
     line = f"parlour join {cheat.invite} --seat Ann --patience 0.5 --network {lasting.uri}"
     with Screen(line, PARLOUR_HOME=str(home_of("ann"))) as ann:
         cheat.begin().play_until(cheat.is_due(Need.MOVE))
-        ann.after("", "Rogue has had 0:03. Type 'clock'")
-        assert b"\a" not in ann.raw
-        cheat.step(cheat.fair_payload())
-        cheat.play_until(lambda head: head.need is Need.MOVE)
-        ann.after("", "The others may start a 5:00 clock")
-        assert b"\a" in ann.raw
-        ann.type("throw\r")
-        cheat.play_until(cheat.is_due(Need.MOVE))
-        assert cheat.slot.status is Status.UNSEEN
-        ann.after("clock\r", "On chain: Rogue must move within")
+        yield cheat, ann
 
 
-def test_friend_who_is_cut_off_for_a_moment_is_not_taken_to_the_chain(rogue, lasting, home_of):
-    cheat = rogue("darts")
-    line = f"parlour join {cheat.invite} --seat Ann --patience 0.5 --network {lasting.uri}"
-    with Screen(line, PARLOUR_HOME=str(home_of("ann"))) as ann:
-        cheat.begin().play_until(cheat.is_due(Need.MOVE))
-        ann.after("", "Type 'clock'")
-        cheat.vanish()
-        ann.after("", "The connection to the host is lost")
-        time.sleep(3)
-        assert cheat.slot.status is Status.UNSEEN
+def test_person_chooses_when_to_start_the_clock_on_a_friend_who_thinks(waiting):
+    cheat, ann = waiting
+    ann.after("", "Rogue has had 0:03. Type 'clock'")
+    assert b"\a" not in ann.raw
+    cheat.step(cheat.fair_payload())
+    cheat.play_until(lambda head: head.need is Need.MOVE)
+    ann.after("", "The others may start a 5:00 clock")
+    assert b"\a" in ann.raw
+    ann.type("throw\r")
+    cheat.play_until(cheat.is_due(Need.MOVE))
+    assert cheat.slot.status is Status.UNSEEN
+    ann.after("clock\r", "On chain: Rogue must move within")
+
+
+def test_friend_who_is_cut_off_for_a_moment_is_not_taken_to_the_chain(waiting):
+    cheat, ann = waiting
+    ann.after("", "Type 'clock'")
+    cheat.vanish()
+    ann.after("", "The connection to the host is lost")
+    time.sleep(3)
+    assert cheat.slot.status is Status.UNSEEN
 
 
 def test_watch_says_that_it_cannot_guard_a_seat_that_is_held(rogue, join, start, home_of):
